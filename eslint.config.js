@@ -87,7 +87,7 @@ export default defineConfig(
   },
   {
     // It times the product's own statements beside an exact scan, with no server in either.
-    files: ['e2e/library-bench/**'],
+    files: ['e2e/bench/library/**'],
     rules: {
       '@nx/enforce-module-boundaries': [
         'error',

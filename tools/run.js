@@ -16,7 +16,7 @@ const toolPath = [dirname(requireNode24()), join(root, 'node_modules/.bin'), pro
 const QUICK_TESTS = ['apps/', 'libs/', 'tools/', 'e2e/scripted-model/', 'e2e/tests/workflow.test.ts'];
 
 /** Each has a tsconfig.json of its own. */
-const BROWSER_CODE = ['apps/console', 'e2e/console-bench'];
+const BROWSER_CODE = ['apps/console', 'e2e/bench/console'];
 
 /** @type {Record<string, () => Promise<void>>} */
 const scripts = {
@@ -66,7 +66,7 @@ const scripts = {
   async typecheck() {
     await run(['tsc', '-p', 'tsconfig.source.json']);
     await run(['tsc', '-p', 'apps/console/tsconfig.source.json']);
-    await run(['tsc', '-p', 'e2e/console-bench']);
+    await run(['tsc', '-p', 'e2e/bench/console']);
   },
   'dev:console': () => run(['vite', 'apps/console', ...args]),
   format: () => run(['prettier', '--write', '--log-level', 'warn', '.']),
@@ -77,22 +77,9 @@ const scripts = {
   cluster: () => run(['setpriv', '--pdeathsig', 'TERM', 'node', 'e2e/cluster/main.ts', ...args]),
   'cluster:trial': () => onCluster(['node', 'e2e/cluster-tests/trial.ts', ...args]),
   'test:cluster': () => onCluster(['vitest', 'run', '--project', 'cluster', ...args]),
-  'bench:cluster': () => onCluster(['node', 'e2e/cluster-bench/main.ts', ...args]),
-  async 'bench:console'() {
-    await build();
-    await run(['node', 'e2e/console-bench/main.ts', ...args]);
-  },
   async recall() {
     await build();
     await run(['node', 'e2e/recall/main.ts', ...args]);
-  },
-  async 'bench:horizon'() {
-    await build();
-    await run(['node', 'e2e/horizon-bench/main.ts', ...args]);
-  },
-  async 'bench:library'() {
-    await build();
-    await run(['node', 'e2e/library-bench/main.ts', ...args]);
   },
   async bench() {
     await build();

@@ -1,0 +1,19 @@
+import { report, short } from '../support/benchmark.ts';
+import { ClusterInstallation } from '../../cluster-tests/support/cluster-installation.ts';
+import { jobStart } from './job-start.ts';
+import { sideBySide } from './side-by-side.ts';
+import { sidecarMemory } from './sidecar-memory.ts';
+
+const { starts, steps, workflows } = short
+  ? { starts: 1, steps: 30, workflows: 2 }
+  : { starts: 7, steps: 500, workflows: 10 };
+
+await using amelia = await ClusterInstallation.create();
+// The harness shortens leases for its crash tests.
+await amelia.apply({ workers: { extraEnv: [] } });
+
+report('In a cluster', [
+  ...(await jobStart(amelia, starts)),
+  ...(await sidecarMemory(amelia, steps)),
+  ...(await sideBySide(amelia, workflows)),
+]);
