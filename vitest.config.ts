@@ -62,6 +62,16 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          name: 'release',
+          include: ['e2e/release-tests/**/*.test.ts'],
+          globalSetup: 'e2e/support/global-setup.ts',
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
           name: 'cluster',
           include: clusterTests,
           // The files share one cluster, and one release in it.

@@ -50,6 +50,10 @@ const scripts = {
     await build();
     await vitest(['--project', 'sandboxes', ...args]);
   },
+  async 'test:release'() {
+    await build();
+    await vitest(['--project', 'release', ...args]);
+  },
   async screenshots() {
     await build();
     await run(['node', 'e2e/screenshots/main.ts']);

@@ -10,7 +10,7 @@ import {
   workflowScript,
 } from '@amelia/scripted-model';
 import { Api, succeeded, Workflow } from './api.ts';
-import { type Outcome, Program, type Variables } from './program.ts';
+import { AMELIA, type Command, type Outcome, Program, type Variables } from './program.ts';
 import { Repository } from './repository.ts';
 import { type Servers, startServers } from './servers.ts';
 
@@ -55,6 +55,8 @@ export class Installation {
   readonly servers: Servers | null;
   readonly env: Variables;
   readonly processes: ServerProcess[];
+  /** What is run as `amelia`. */
+  command: Command = AMELIA;
   #made = 0;
 
   private constructor(model: ScriptedModel, servers: Servers | null, env: Variables, commands: string[][]) {
@@ -121,7 +123,10 @@ export class Installation {
   async start(processes = this.processes): Promise<void> {
     await Promise.all(
       processes.map(async (one) => {
-        one.program = new Program([...one.args, '--port', String(one.port)], { env: this.env });
+        one.program = new Program([...one.args, '--port', String(one.port)], {
+          env: this.env,
+          command: this.command,
+        });
         one.port = Number((await one.program.prints(/(?:ready at |"url":")https?:\/\/[^:]+:(\d+)/))[1]);
       }),
     );
@@ -161,7 +166,12 @@ export class Installation {
       AMELIA_URL: this.urlsOf('api')[0],
       AMELIA_EVENTS_URL: this.urlsOf('events')[0],
     };
-    return new Program(args, { cwd, input, env: { ...this.env, ...addresses, ...env } });
+    return new Program(args, {
+      cwd,
+      input,
+      command: this.command,
+      env: { ...this.env, ...addresses, ...env },
+    });
   }
 
   cli(...command: Parameters<Installation['launch']>): Promise<Outcome> {

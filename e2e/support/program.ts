@@ -3,7 +3,13 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { eventually } from './eventually.ts';
 
-const LAUNCHER = fileURLToPath(new URL('../../bin/amelia.js', import.meta.url));
+export type Command = [program: string, ...args: string[]];
+
+/** This checkout's build. */
+export const AMELIA: Command = [
+  process.execPath,
+  fileURLToPath(new URL('../../bin/amelia.js', import.meta.url)),
+];
 
 export type Variables = Record<string, string | undefined>;
 
@@ -23,9 +29,14 @@ export class Program {
   /** It gets `env` and the PATH, and none of the developer's own keys or settings. A null `input` stays open. */
   constructor(
     args: string[],
-    { env, cwd, input = '' }: { env: Variables; cwd?: string; input?: string | null },
+    {
+      env,
+      cwd,
+      input = '',
+      command: [program, ...first] = AMELIA,
+    }: { env: Variables; cwd?: string; input?: string | null; command?: Command },
   ) {
-    this.child = spawn(process.execPath, [LAUNCHER, ...args], {
+    this.child = spawn(program, [...first, ...args], {
       cwd,
       env: { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...env },
     });

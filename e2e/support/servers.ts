@@ -7,6 +7,7 @@ import { createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import type { Command } from './program.ts';
 
 const PROGRAMS = ['initdb', 'postgres', 'psql', 'valkey-server', 'valkey-cli'];
 const START_TIMEOUT_MS = 60_000;
@@ -22,15 +23,20 @@ export interface Servers {
   stop(): Promise<void>;
 }
 
-type Command = [program: string, ...args: string[]];
 type Stop = () => Promise<void>;
+
+/** A folder that only those commands see which are run `inside` it. */
+export interface Volume {
+  path: string;
+  inside: (command: Command) => Command;
+}
 
 export function serversAvailable(): boolean {
   return PROGRAMS.every((name) => existsSync(program(name)));
 }
 
 /** Starts a PostgreSQL and a Valkey of the caller's own, on loopback. */
-export async function startServers(): Promise<Servers> {
+export async function startServers(postgresVolume?: Volume): Promise<Servers> {
   if (!serversAvailable()) {
     throw new Error(
       `PostgreSQL and Valkey are not in ${binFolder()}. Run \`npm run install:servers\`, or set AMELIA_TEST_SERVERS to their bin folder.`,
@@ -40,7 +46,7 @@ export async function startServers(): Promise<Servers> {
   const cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => rm(folder, { recursive: true, force: true }));
   try {
-    const postgres = await startPostgres(folder, cleanUp);
+    const postgres = await startPostgres(folder, cleanUp, postgresVolume);
     const valkey = await startValkey(folder, cleanUp);
     return { ...postgres, ...valkey, stop: () => cleanUp.disposeAsync() };
   } catch (error) {
@@ -52,13 +58,16 @@ export async function startServers(): Promise<Servers> {
 async function startPostgres(
   folder: string,
   cleanUp: AsyncDisposableStack,
+  { path, inside }: Volume = { path: folder, inside: (command) => command },
 ): Promise<Pick<Servers, 'createDatabase' | 'restartPostgres'>> {
-  const data = join(folder, 'postgres');
+  const data = join(path, 'postgres');
   const password = randomUUID();
   const passwordFile = join(folder, 'password');
   await writeFile(passwordFile, password);
   const access = ['--username=amelia', '--auth=scram-sha-256', `--pwfile=${passwordFile}`];
-  await run(notAsRoot([program('initdb'), data, ...access, '--encoding=UTF8', '--locale=C', '--no-sync']));
+  await run(
+    inside(notAsRoot([program('initdb'), data, ...access, '--encoding=UTF8', '--locale=C', '--no-sync'])),
+  );
 
   const port = await freePort();
   const settings = [
@@ -69,7 +78,7 @@ async function startPostgres(
   ];
   // SIGQUIT is the immediate mode: no checkpoint, so the next start recovers from the log.
   const start = (): Promise<Stop> =>
-    serve(notAsRoot([program('postgres'), '-D', data, ...settings]), 'SIGQUIT');
+    serve(inside(notAsRoot([program('postgres'), '-D', data, ...settings])), 'SIGQUIT');
   let running = Promise.resolve(await start());
   cleanUp.defer(() => running.then((stop) => stop()));
 
@@ -157,7 +166,7 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-function program(name: string): string {
+export function program(name: string): string {
   return join(binFolder(), name);
 }
 
