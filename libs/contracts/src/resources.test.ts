@@ -1,5 +1,7 @@
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { namedProfileSchema, PROFILE_DEFAULTS, profileChangesSchema, profileSchema } from './profile.ts';
+import { limitOf } from './resources.ts';
 
 it.each([
   [{ limits: { memory: '4' } }, /memory=4 is under 1Mi/],
@@ -22,4 +24,16 @@ it.each([
   { requests: { cpu: '0', memory: '8Gi' }, limits: { cpu: '1', 'nvidia.com/gpu': '1' } },
 ])('%j is accepted', (resources) => {
   expect(profileChangesSchema.parse({ resources })).toEqual({ resources });
+});
+
+it('reads an amount the same in every unit', async () => {
+  const amount = (quantity) => limitOf({ limits: { cpu: quantity } }, 'cpu');
+  const property = fc.property(fc.integer({ min: 1, max: 99_999 }), (count) => {
+    expect(amount(`${count}m`)).toBe(amount(String(count / 1000)));
+    for (const [power, unit] of ['k', 'M', 'G'].entries()) {
+      expect(amount(`${count}${unit}`)).toBe(count * 1000 ** (power + 1));
+      expect(amount(`${count}${unit.toUpperCase()}i`)).toBe(count * 1024 ** (power + 1));
+    }
+  });
+  await fc.assert(property, { seed: 3 });
 });

@@ -1,6 +1,7 @@
 import { hostPatternSchema } from '@amelia/contracts';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { hostPatternOf, isListed, parseEndpoint } from './hosts.ts';
+import { formatEndpoint, hostPatternOf, isListed, parseEndpoint, patternFor } from './hosts.ts';
 import { isPrivateAddress } from './private-addresses.ts';
 
 it.each([
@@ -62,4 +63,49 @@ it('takes for public the neighbours of private ranges, and the ranges for docume
   const addresses = `9.255.255.255 100.128.0.0 172.32.0.0 192.0.2.1 198.51.100.1 203.0.113.1 2001:db8::1
     ::ffff:192.0.2.1 64:ff9b::c000:201 2002:c000:201::1`;
   expect(addresses.split(/\s+/).filter(isPrivateAddress)).toEqual([]);
+});
+
+it('reads any host as a URL does, in one spelling that a pattern can name', async () => {
+  const host = fc.oneof(
+    fc.mixedCase(fc.domain()),
+    fc.ipV4Extended(),
+    fc.ipV6().map((address) => `[${address}]`),
+  );
+  const property = fc.property(host, fc.integer({ min: 1, max: 65_535 }), (spelled, port) => {
+    const url = URL.parse(`http://${spelled}`);
+    const endpoint = parseEndpoint(`${spelled}:${port}`);
+
+    expect(endpoint).toEqual(url && { host: url.hostname.replace(/^\[|\]$/g, ''), port });
+    if (!endpoint) return;
+    expect(parseEndpoint(formatEndpoint(endpoint))).toEqual(endpoint);
+    expect(isListed([patternFor(endpoint)], endpoint)).toBe(true);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 500 });
+});
+
+it('lets no text pass for a listed host that a URL would take elsewhere', async () => {
+  const pieces = [
+    'example.com',
+    'other.test',
+    '.',
+    '@',
+    '/',
+    '\\',
+    '#',
+    '?',
+    ':',
+    ':443',
+    '%2e',
+    '*',
+    ' ',
+    '\n',
+  ];
+  const around = fc.array(fc.constantFrom(...pieces), { maxLength: 3 }).map((some) => some.join(''));
+  const property = fc.property(around, around, (before, after) => {
+    const text = `${before}.example.com${after}`;
+    const endpoint = parseEndpoint(text, 443);
+    if (endpoint && isListed(['*.example.com'], endpoint))
+      expect(new URL(`https://${text}`).hostname).toMatch(/\.example\.com\.?$/);
+  });
+  await fc.assert(property, { seed: 6, numRuns: 2_000 });
 });

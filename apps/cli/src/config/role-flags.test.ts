@@ -1,5 +1,6 @@
 import { PROFILE_DEFAULTS } from '@amelia/contracts';
 import { Command } from 'commander';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { changesFrom, withProfileFlags } from './profile-flags.ts';
 
@@ -46,4 +47,14 @@ it.each([
   ['--role', 'api:gpt-5', /Write it as ROLE=DRIVER:MODEL/],
 ])('refuses %s %s with the way out', (flag, value, message) => {
   expect(() => changes([flag, value])).toThrow(message);
+});
+
+it("keeps a model's name whole, whatever signs it has", async () => {
+  const property = fc.property(fc.stringMatching(/^[a-z][\w/:=@.-]*$/), (model) => {
+    expect(changes(['--role', `reviewer=api:${model}`, '--fallback', `api:${model}`])).toMatchObject({
+      roles: { reviewer: { driver: 'api', model } },
+      fallbacks: { all: [{ driver: 'api', model }] },
+    });
+  });
+  await fc.assert(property, { seed: 8, numRuns: 30 });
 });

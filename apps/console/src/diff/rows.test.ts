@@ -1,3 +1,5 @@
+import { createPatch } from 'diff';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { rowsOf } from './rows.ts';
 
@@ -56,4 +58,25 @@ it('takes more lines than a call has room for as arguments', () => {
   expect(rowsOf(fileWith(`@@ -0,0 +1,200000 @@\n${'+x\n'.repeat(200_000)}`), [], true).at(-2)).toMatchObject({
     newNumber: 200_000,
   });
+});
+
+it('gives each line of any diff the number that it has in its file', async () => {
+  const lines = fc.array(fc.constantFrom('a', 'b', '', '+', '-- x', '@@ -1 +1 @@', '\\ x'), {
+    size: 'medium',
+    maxLength: 30,
+  });
+  const property = fc.property(lines, lines, (before, after) => {
+    const [from, to] = [before, after].map((texts) => texts.map((text) => `${text}\n`).join(''));
+    const hunks = /^@@.*/ms.exec(createPatch('a.ts', from, to, '', '', { context: 1 }))?.[0] ?? '';
+
+    const rows = rowsOf(fileWith(hunks), [], true).filter(({ kind }) => kind === 'line');
+
+    for (const { oldNumber, newNumber, text } of rows) {
+      if (oldNumber !== null) expect(before[oldNumber - 1]).toBe(text);
+      if (newNumber !== null) expect(after[newNumber - 1]).toBe(text);
+    }
+    const count = (change) => rows.filter((row) => row.change === change).length;
+    expect(count('added') - count('deleted')).toBe(after.length - before.length);
+  });
+  await fc.assert(property, { seed: 5 });
 });

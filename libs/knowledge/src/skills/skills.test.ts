@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { LIMITS } from '@amelia/contracts';
 import { list } from 'tar';
+import * as fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { describeSkill } from './skill-file.ts';
 import { packSkills } from './skill-folders.ts';
@@ -51,6 +52,23 @@ describe('a SKILL.md', () => {
     [SKILL.padEnd(LIMITS.skillChars + 1), /over 64000 characters/],
   ])('is refused with the way out (%#)', (text, reason) => {
     expect(() => describeSkill('folder', text)).toThrow(reason);
+  });
+
+  it('gives any quoted description, whatever its line ends and whatever follows', async () => {
+    const words = fc.array(fc.constantFrom('---', 'a:', '#', '"', "'", '\\', '{x}', 'é', '42'), {
+      minLength: 1,
+    });
+    const body = fc.array(fc.constantFrom('---\n', 'description: other\n', 'Text: {\n'));
+    const property = fc.property(words, body, fc.constantFrom('\n', '\r\n', '\r'), (some, lines, lineEnd) => {
+      const description = some.join(' ');
+      const text = `---\ndescription: ${JSON.stringify(description)}\n---\n${lines.join('')}`;
+
+      expect(describeSkill('folder', text.replaceAll('\n', lineEnd))).toEqual({
+        name: 'folder',
+        description,
+      });
+    });
+    await fc.assert(property, { seed: 7 });
   });
 });
 

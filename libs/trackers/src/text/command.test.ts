@@ -1,5 +1,7 @@
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { commandIn } from './command.ts';
+import { markdownSoup } from './testing.ts';
 
 describe('a command in a comment', () => {
   it.each([
@@ -85,5 +87,28 @@ describe('a command in a comment', () => {
     const thicket = '*a **b '.repeat(9_000);
     expect(commandIn(`/amelia cancel\n${thicket}`)).toEqual({ kind: 'cancel' });
     expect(commandIn(`${thicket}\n\n/amelia approve`)).toBeNull();
+  });
+});
+
+describe('a comment of any markup', () => {
+  it.each([
+    ['quoted', (text) => text.replace(/^/gm, '> ')],
+    ['fenced', (text) => `~~~~~~~~~~~~~~~~~~~~\n${text}\n~~~~~~~~~~~~~~~~~~~~`],
+  ])('holds no command once it is %s', async (_, enclose) => {
+    const property = fc.property(markdownSoup, (soup) => {
+      expect(commandIn(enclose(`${soup}\n\n/amelia approve`))).toBeNull();
+    });
+    await fc.assert(property, { seed: 4, numRuns: 200 });
+  });
+
+  it('gives the command that it begins with, whatever its line ends', async () => {
+    const property = fc.property(markdownSoup, fc.constantFrom('\n', '\r\n'), (soup, lineEnd) => {
+      const reason = `Too wide.\n\n${soup}`;
+      expect(commandIn(`/amelia reject ${reason}`.replaceAll('\n', lineEnd))).toEqual({
+        kind: 'reject',
+        reason: reason.trim(),
+      });
+    });
+    await fc.assert(property, { seed: 4, numRuns: 200 });
   });
 });

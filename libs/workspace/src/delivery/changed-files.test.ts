@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { repository, startProject } from '../testing/project.ts';
 
@@ -46,4 +47,22 @@ it('compares two trees, and counts the lines of files that are too large to send
     ['d', 9000, null],
     ['e', 1, null],
   ]);
+});
+
+it("reads git's listing for any mix of awkward names and lines", async () => {
+  const joined = (...pieces) =>
+    fc.array(fc.constantFrom(...pieces), { minLength: 1 }).map((some) => some.join(''));
+  const name = joined(':', '\t', '\n', ' ', '"', '\\', 'é', '-', '1', 'diff --git a');
+  const content = joined('diff --git a/x b/x\n', '@@ -1 +1 @@\n', '\n', '+++ b/x\n', 'é\r\n');
+  const project = await startProject();
+  const property = fc.asyncProperty(fc.dictionary(name, content, { minKeys: 5 }), async (written) => {
+    const script = Object.entries(written).map(([path, text]) => `printf %s '${text}' > './${path}'`);
+    const to = await project.develop(script.join('\n'));
+
+    const files = await project.changes((changes) => changes.files({ ...ROOMY, to }));
+
+    const added = (hunks) => hunks.replace(/^.*\n/, '').replace(/(?<=^|\n)\+/g, '');
+    expect(Object.fromEntries(files.map(({ path, hunks }) => [path, added(hunks)]))).toEqual(written);
+  });
+  await fc.assert(property, { seed: 2, numRuns: 5 });
 });

@@ -160,3 +160,32 @@ describe('what people write', () => {
     expect(markdownOf(adfSchema.parse(documentOf([node('paragraph', text('Top')), deep])))).toMatch(/^Top/);
   });
 });
+
+it('loses no word of wiki markup, however it is nested or left open', async () => {
+  const markup = [
+    '\n',
+    '\n\n',
+    '\nh2. ',
+    '\n* ',
+    '\n## ',
+    '\nbq. ',
+    '\n|',
+    '|',
+    '\n----\n',
+    '*',
+    '_',
+    '-',
+    '\\',
+  ];
+  const macros = ['{code}', '{code:js}', '{noformat}', '{quote}', '{panel}', '{{', '}}', '\n```\n'];
+  const property = fc.property(
+    fc.array(fc.constantFrom(...markup, ...macros), { size: 'medium', maxLength: 25 }),
+    (pieces) => {
+      const words = pieces.map((_, index) => `word${index}`);
+      const wiki = pieces.map((piece, index) => `${piece} ${words[index]} `).join('');
+
+      expect(markdownOf(wiki).match(/word\d+/g) ?? []).toEqual(words);
+    },
+  );
+  await fc.assert(property, { seed: 4, numRuns: 300 });
+});
