@@ -1,10 +1,34 @@
 import { defineConfig } from 'rolldown';
+import { plainBuiltins } from './tools/bundle/plain-builtins.js';
 
 /** @type {import('rolldown').InputOptions} */
-const common = { platform: 'node', moduleTypes: { '.md': 'text' } };
+const common = { platform: 'node', moduleTypes: { '.md': 'text' }, plugins: [plainBuiltins] };
 
 // ws tries these native helpers, and does without.
 const wsHelpers = ['bufferutil', 'utf-8-validate'];
+
+// Node takes longer to find and read a package's hundreds of files than to run them, so packages are bundled.
+// These are not: they find files beside their own code, or are large and loaded only when they are needed.
+const installed = [
+  '@anthropic-ai/sandbox-runtime',
+  '@daytona/sdk',
+  '@electric-sql/pglite',
+  '@electric-sql/pglite-pgvector',
+  '@kubernetes/client-node',
+  'dockerode',
+  'google-auth-library',
+  'msgpackr-extract',
+  'unpdf',
+];
+
+// Nest asks for these only in set-ups other than Amelia's.
+const absent = [
+  '@fastify/static',
+  '@nestjs/microservices',
+  '@nestjs/platform-socket.io',
+  'class-transformer',
+  'class-validator',
+];
 
 export default defineConfig([
   {
@@ -14,7 +38,7 @@ export default defineConfig([
       'database-thread': 'libs/store/src/embedded/database-thread.ts',
       'document-reader': 'libs/knowledge/src/documents/reader-process.ts',
     },
-    external: (id) => /^[@\w]/.test(id) && !id.startsWith('@amelia/') && !id.startsWith('@oxc-project/'),
+    external: [...wsHelpers, ...[...installed, ...absent].map((name) => new RegExp(`^${name}(/|$)`))],
     output: { dir: 'dist', cleanDir: true, keepNames: true, chunkFileNames: 'chunks/[name]-[hash].js' },
   },
   {

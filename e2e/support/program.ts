@@ -10,6 +10,8 @@ export const AMELIA: Command = [
   process.execPath,
   fileURLToPath(new URL('../../bin/amelia.js', import.meta.url)),
 ];
+// Each installation has a new home, where the cache would be empty.
+const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../node_modules/.cache/node', import.meta.url));
 
 export type Variables = Record<string, string | undefined>;
 
@@ -38,7 +40,7 @@ export class Program {
   ) {
     this.child = spawn(program, [...first, ...args], {
       cwd,
-      env: { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...env },
+      env: { PATH: process.env.PATH, NODE_COMPILE_CACHE, ...env },
     });
     this.child.stdin?.on('error', () => {});
     if (input !== null) this.child.stdin?.end(input);

@@ -2,7 +2,8 @@ import { type ListenAddress, listenAddressSchema } from '@amelia/contracts';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { contextOf } from '../context.ts';
 import type { PartName } from './compose.ts';
-import type { ListenOptions, ServiceOptions } from './serve.ts';
+import type { ServiceOptions } from './serve-part.ts';
+import type { ListenOptions } from './serve.ts';
 
 const PARTS: PartName[] = ['api', 'events', 'worker'];
 const WORKER_ROLES = ['architect', 'developer', 'reviewer'];
@@ -45,7 +46,7 @@ export function addServerCommands(program: Command): void {
     .option('--no-dashboard', 'for the api: serve no console')
     .action(async (part: PartName, options: ServiceOptions, command: Command) => {
       if (options.role && part !== 'worker') command.error('error: --role is for a worker');
-      await (await import('./serve.ts')).servePart(contextOf(command), part, options);
+      await (await import('./serve-part.ts')).servePart(contextOf(command), part, options);
     });
 
   program

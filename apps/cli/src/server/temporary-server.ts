@@ -1,4 +1,3 @@
-import { Inquests, Leases } from '@amelia/store';
 import type { Context } from '../context.ts';
 import { terminalLog } from './logs.ts';
 import { openDatabase } from './open-database.ts';
@@ -19,6 +18,7 @@ export async function startTemporaryServer(
   const [database, { compose }] = await Promise.all([openDatabase(context), import('./compose.ts')]);
   starting.defer(() => database.close());
 
+  const { Inquests, Leases } = await import('@amelia/store');
   const owed = await new Leases(database).runsWithOwedJobs();
   // A run is taken up together with the report on it.
   const reports = await Promise.all(takeUp.map((id) => new Inquests(database).latestReport(id)));

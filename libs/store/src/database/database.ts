@@ -10,7 +10,10 @@ import { WorkflowRow } from '../workflows/entities.ts';
 import { migrate } from './migrate.ts';
 import { isOutage, Unusable } from './outage.ts';
 
-export type DatabaseLocation = { kind: 'embedded'; directory: string } | { kind: 'postgresql'; url: string };
+export type DatabaseLocation =
+  | { kind: 'embedded'; directory: string }
+  | { kind: 'embedded'; server: EmbeddedServer }
+  | { kind: 'postgresql'; url: string };
 
 /** SQL that is planned once per connection. Its name must be unique. */
 export interface Statement {
@@ -69,7 +72,7 @@ export class Database {
 
   static async #at(location: DatabaseLocation): Promise<Database> {
     if (location.kind === 'embedded') {
-      const server = await startEmbeddedServer(location.directory);
+      const server = 'server' in location ? location.server : await startEmbeddedServer(location.directory);
       return new Database('embedded', server.connection, server);
     }
     const connection = {
