@@ -23,6 +23,8 @@ import { LongJournals1798630000000 } from './1798630000000-long-journals.ts';
 import { Reports1798640000000 } from './1798640000000-reports.ts';
 import { Briefings1798660000000 } from './1798660000000-briefings.ts';
 import { LocalBriefings1798670000000 } from './1798670000000-local-briefings.ts';
+import { FairTurns1798760000000 } from './1798760000000-fair-turns.ts';
+import { WorkflowCounts1798760000001 } from './1798760000001-workflow-counts.ts';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -51,4 +53,6 @@ export const MIGRATIONS = [
   Reports1798640000000,
   Briefings1798660000000,
   LocalBriefings1798670000000,
+  FairTurns1798760000000,
+  WorkflowCounts1798760000001,
 ];

@@ -49,6 +49,7 @@ import {
   Workers,
   WaitingRuns,
   WaitingWorkflows,
+  WorkflowCounts,
   Workflows,
 } from '@amelia/store';
 import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
@@ -102,6 +103,7 @@ const REPOSITORIES = [
   Workers,
   WaitingRuns,
   WaitingWorkflows,
+  WorkflowCounts,
   Workflows,
 ];
 

@@ -9,7 +9,7 @@ export { Database, type DatabaseLocation } from './database/database.ts';
 export { Notifications } from './database/notifications.ts';
 export { isOutage, Unusable } from './database/outage.ts';
 export type { JobRow } from './jobs/entities.ts';
-export { type Lease, leaseLost, Leases } from './jobs/leases.ts';
+export { type JobClaim, type Lease, leaseLost, Leases } from './jobs/leases.ts';
 export { Outbox } from './jobs/outbox.ts';
 export { type QueueName, queueOf, WORKER_ROLES } from './jobs/queue-names.ts';
 export { Queues } from './jobs/queues.ts';
@@ -71,6 +71,7 @@ export type { NewRound, PullRequestHistory, Round } from './workflows/rounds.ts'
 export type { ListedWorkflow, WorkflowFilter } from './workflows/listing.ts';
 export { Workflows } from './workflows/workflows.ts';
 export { ReplacedPlans } from './workflows/replaced-plans.ts';
+export { WorkflowCounts } from './workflows/counts.ts';
 export { WaitingWorkflows } from './workflows/waiting.ts';
 export { type Census, censusOfQueues, takeCensus } from './operations/census.ts';
 export { Inquiries } from './operations/inquiries.ts';

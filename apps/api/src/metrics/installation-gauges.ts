@@ -24,7 +24,7 @@ export class InstallationGauges implements OnModuleInit {
     this.#gauge('workflows', 'Workflows on record', ['status'], (gauge, census) => {
       if (!census) return;
       for (const status of statusSchema.options) gauge.set({ status }, 0);
-      for (const { status, count } of census.workflows) gauge.set({ status }, count);
+      for (const { status, count } of census.workflows) gauge.inc({ status }, count);
     });
     this.#queueGauge('queue_depth', 'Jobs that wait for a worker', 'waiting');
     this.#queueGauge('queue_oldest_wait_seconds', 'The longest wait among them', 'longestWaitSeconds');

@@ -62,7 +62,8 @@ it('removes the transcript and files of runs that ended long ago, once asked to,
     await ledger.open(lease, randomUUID(), estimate, charge);
     if (failed) await workflows.finishJob(lease, { type: 'job_failed', jobId, reason: 'No key', tree: null });
     await database.manager.query(
-      'UPDATE workflows SET updated_at = updated_at - $2::interval, completed_at = completed_at - $2::interval WHERE id = $1',
+      `WITH begun AS (UPDATE runs SET created_at = created_at - $2::interval WHERE id = $1)
+       UPDATE workflows SET updated_at = updated_at - $2::interval, completed_at = completed_at - $2::interval WHERE id = $1`,
       [id, `${days} days`],
     );
     const kept = async () => [

@@ -1,21 +1,23 @@
 import { Log, Routine } from '@amelia/service';
-import { Usage } from '@amelia/store';
+import { Usage, WorkflowCounts } from '@amelia/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const INTERVAL_MS = 10_000;
 
-/** Rolls the ledger up in the background, so that no model call waits for sums that all calls share. */
+/** Keeps the sums that all calls and workflows share in the background, so that none of them waits for another. */
 @Injectable()
 export class Bookkeeper implements OnApplicationBootstrap, OnModuleDestroy {
   #routine: Routine | undefined;
 
   constructor(
     private readonly usage: Usage,
+    private readonly counts: WorkflowCounts,
     private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.#routine = new Routine('Summing the ledger', INTERVAL_MS, this.log, async () => {
+    this.#routine = new Routine('Summing the ledger and the workflows', INTERVAL_MS, this.log, async () => {
+      await this.counts.fold();
       if (await this.usage.rollUp()) this.#routine?.wake();
     });
   }

@@ -15,6 +15,7 @@ import { Injectable } from '@nestjs/common';
 import { Origins } from '../runs/origins.ts';
 import { RunPreparer } from '../runs/run-preparer.ts';
 import { storedWorktreePath } from '../runs/worktree-filter.ts';
+import { inTurns } from './in-turns.ts';
 import { startWarnings } from './start-warnings.ts';
 import { Tasks } from './tasks.ts';
 
@@ -77,14 +78,15 @@ export class WorkflowStarter {
     }
   }
 
-  /** Oldest first. */
+  /** Oldest first, but repositories take turns, so that one does not get all the room that there is. */
   async queued({ worktree_path, repository }: StartBatch): Promise<string[]> {
     const filter = {
       statuses: ['pending' as const],
       worktreePath: await storedWorktreePath(worktree_path),
       repository: repository ?? undefined,
     };
-    return (await this.workflows.list(filter)).map(({ id }) => id).reverse();
+    const oldestFirst = (await this.workflows.list(filter)).reverse();
+    return inTurns(oldestFirst, (one) => one.repository ?? one.worktree_path).map(({ id }) => id);
   }
 }
 

@@ -2,12 +2,14 @@ import { AmeliaError, messageOf, Revocation } from '@amelia/contracts';
 import { errorFields, Log, logAbout, Metrics, Routine } from '@amelia/service';
 import {
   isOutage,
+  type JobClaim,
   type JobReport,
   type JobRow,
   type Lease,
   leaseLost,
   Leases,
   Notifications,
+  type QueueName,
   Queues,
   Runs,
 } from '@amelia/store';
@@ -47,22 +49,12 @@ export class Consumer {
       for (const [lease, revoker] of this.#revokers) if (lease.runId === runId) revoker.abort(leaseLost());
     });
     for (const queue of queuesOf(this.options)) {
-      await this.queues.consume(
-        queue,
-        this.options.environment.AMELIA_WORKER_CONCURRENCY,
-        async (jobId, runId) => {
-          if (this.options.temporary?.runsLeftAlone.has(runId)) return;
-          const working = this.#claimAndWork(jobId).catch((error: unknown) => {
-            this.log.warn(
-              { run_id: runId, job_id: jobId, ...errorFields(error) },
-              'A job was dropped, and will be taken up again',
-            );
-          });
-          this.#working.add(working);
-          await working;
-          this.#working.delete(working);
-        },
-      );
+      await this.queues.consume(queue, this.options.environment.AMELIA_WORKER_CONCURRENCY, async () => {
+        const working = this.#takeTurn(queue);
+        this.#working.add(working);
+        await working;
+        this.#working.delete(working);
+      });
     }
   }
 
@@ -72,11 +64,23 @@ export class Consumer {
     await Promise.all(this.#working);
   }
 
-  async #claimAndWork(jobId: string): Promise<void> {
+  async #takeTurn(queue: QueueName): Promise<void> {
+    if (this.#stopping.signal.aborted) return;
+    const { environment, temporary } = this.options;
+    let claim: JobClaim | null = null;
+    try {
+      claim = await this.leases.claimNext(queue, environment.AMELIA_LEASE_SECONDS, temporary?.runsLeftAlone);
+      if (claim) await this.#hold(claim);
+    } catch (error) {
+      this.log.warn(
+        { queue, run_id: claim?.job.run_id, job_id: claim?.job.id, ...errorFields(error) },
+        'A job was dropped, and will be taken up again',
+      );
+    }
+  }
+
+  async #hold({ job, lease, waitedSeconds }: JobClaim): Promise<void> {
     const seconds = this.options.environment.AMELIA_LEASE_SECONDS;
-    const claim = this.#stopping.signal.aborted ? null : await this.leases.claim(jobId, seconds);
-    if (!claim) return;
-    const { job, lease, waitedSeconds } = claim;
     const about = { run_id: job.run_id, job_id: job.id, role: job.role, fence: job.fence };
     this.log.info(about, 'Job claimed');
     this.metrics.jobClaimed({ role: job.role, waitedSeconds });

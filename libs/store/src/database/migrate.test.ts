@@ -70,6 +70,7 @@ it('keeps the workflows of an older database, and adds hosted ones beside them',
     profile: { confine: 'off' },
     totals: { cost_usd: 0.75, tokens: 20, duration_ms: 9_000 },
   });
+  expect(await workflows.count({ worktreePath: '/old', statuses: ['blocked'] })).toBe(1);
   const usage = new Usage(database);
   await usage.rollUp();
   expect(await usage.report({ from: '2025-05-01', to: '2025-05-01', time_zone: 'UTC' })).toMatchObject({

@@ -1,8 +1,9 @@
 import { Revocation } from '@amelia/contracts';
 import { type EntityManager, type FindOptionsWhere, In } from 'typeorm';
-import type { Database } from '../database/database.ts';
+import type { Database, Statement } from '../database/database.ts';
 import { notify } from '../database/notifications.ts';
 import { JobRow } from './entities.ts';
+import type { QueueName } from './queue-names.ts';
 
 /** The right to work on a job, until it is cancelled or claimed again. */
 export interface Lease {
@@ -32,21 +33,39 @@ export async function endLease(
   if (!affected) throw leaseLost();
 }
 
-export interface Claim {
+export interface JobClaim {
   job: JobRow;
   lease: Lease;
   waitedSeconds: number;
 }
 
 // Not `RETURNING *`: a prepared statement fails once a newer replica's migration changes what it returns.
-const CLAIM = {
-  name: 'claim_job',
-  text: `
-    UPDATE jobs SET status = 'running', fence = fence + 1, lease_expires_at = now() + make_interval(secs => $2)
-    WHERE id = $1 AND status = 'queued'
+function claiming(jobId: string): string {
+  return `
+    UPDATE jobs SET status = 'running', fence = fence + 1, lease_expires_at = now() + make_interval(secs => $1)
+    WHERE id = (${jobId}) AND status = 'queued'
     RETURNING id, number, run_id, role, queue, assignment, status, dispatches, dispatched_at, fence,
-      lease_expires_at, resumed_at, created_at, date_part('epoch', now() - queued_at) AS waited`,
-};
+      lease_expires_at, resumed_at, created_at, date_part('epoch', now() - queued_at) AS waited`;
+}
+
+// A job's place counts its repository's running jobs, and then those that have waited longer. So claims that race,
+// and skip each other's job, still take turns. A job that is not dispatched would use up another's ticket.
+const NEXT_IN_TURN = `
+  SELECT free.id FROM (
+    SELECT id FROM (
+      SELECT id, run_id, origin_hash, status, dispatched_at, queued_at, number,
+        row_number() OVER (PARTITION BY origin_hash ORDER BY status = 'queued', queued_at, number) AS place
+      FROM jobs WHERE queue = $2 AND status IN ('queued', 'running') AND run_id <> ALL ($3)
+      ORDER BY place) owed
+    WHERE status = 'queued' AND dispatched_at IS NOT NULL
+    ORDER BY place,
+      (SELECT max(running_since) FROM jobs WHERE origin_hash = owed.origin_hash AND queue = $2) NULLS FIRST,
+      queued_at, number) line,
+    LATERAL (SELECT id FROM jobs WHERE id = line.id AND status = 'queued' FOR NO KEY UPDATE SKIP LOCKED) free
+  LIMIT 1`;
+
+const CLAIM = { name: 'claim_job', text: claiming('$2') };
+const CLAIM_NEXT = { name: 'claim_next_job', text: claiming(NEXT_IN_TURN) };
 
 const RENEW = {
   name: 'renew_lease',
@@ -66,12 +85,17 @@ const REQUEUE = {
 export class Leases {
   constructor(private readonly database: Database) {}
 
-  /** Null if the job is not waiting: a queue may deliver twice, or late. */
-  async claim(jobId: string, seconds: number): Promise<Claim | null> {
-    const [row] = await this.database.run<JobRow & { waited: number }>(CLAIM, [jobId, seconds]);
-    if (!row) return null;
-    const { waited, ...job } = row;
-    return { job, lease: { jobId, runId: job.run_id, fence: job.fence }, waitedSeconds: waited };
+  /**
+   * The oldest job of the repository that has the fewest running from this queue, or among equals the one whose
+   * last turn is longest ago. Null if none is waiting: a queue may deliver twice, or late.
+   */
+  claimNext(queue: QueueName, seconds: number, exceptRuns: Iterable<string> = []): Promise<JobClaim | null> {
+    return this.#claim(CLAIM_NEXT, [seconds, queue, [...exceptRuns]]);
+  }
+
+  /** Out of turn. Null if the job is not waiting. */
+  claim(jobId: string, seconds: number): Promise<JobClaim | null> {
+    return this.#claim(CLAIM, [seconds, jobId]);
   }
 
   async renew({ jobId, fence }: Lease, seconds: number): Promise<boolean> {
@@ -110,5 +134,12 @@ export class Leases {
   /** For a process that knows that no other is alive, and need not wait for leases to expire. */
   async requeueAll(): Promise<void> {
     await this.database.run(REQUEUE, [true]);
+  }
+
+  async #claim(statement: Statement, values: unknown[]): Promise<JobClaim | null> {
+    const [row] = await this.database.run<JobRow & { waited: number }>(statement, values);
+    if (!row) return null;
+    const { waited, ...job } = row;
+    return { job, lease: { jobId: job.id, runId: job.run_id, fence: job.fence }, waitedSeconds: waited };
   }
 }

@@ -4,13 +4,13 @@ import type { Dispatch } from './outbox.ts';
 import type { QueueName } from './queue-names.ts';
 import { checkRedis } from './redis.ts';
 
+/** Only a worker of an older release reads it, and claims the job that it names. */
 interface Ticket {
   jobId: string;
-  /** For the log, should the job's row be out of reach. */
   runId: string;
 }
 
-/** BullMQ carries tickets that name a job, and nothing more. Any of them may be lost or doubled. */
+/** BullMQ carries a ticket for each job, which is good for whichever job's turn it is. Any may be lost or doubled. */
 export class Queues {
   readonly #broker: Broker<Ticket>;
 
@@ -36,12 +36,8 @@ export class Queues {
   }
 
   /** A dead worker's job comes back when its lease expires, with a new ticket. */
-  consume(
-    name: QueueName,
-    concurrency: number,
-    work: (jobId: string, runId: string) => Promise<void>,
-  ): Promise<void> {
-    return this.#broker.consume(name, concurrency, ({ jobId, runId }) => work(jobId, runId));
+  consume(name: QueueName, concurrency: number, work: () => Promise<void>): Promise<void> {
+    return this.#broker.consume(name, concurrency, work);
   }
 
   /** Takes no more tickets, and does not wait for the work in hand. */

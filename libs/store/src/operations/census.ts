@@ -2,20 +2,16 @@ import type { Status } from '@amelia/contracts';
 import type { Database } from '../database/database.ts';
 import type { QueueName } from '../jobs/queue-names.ts';
 import type { OutsideService } from '../threads/message.ts';
+import { WorkflowCounts } from '../workflows/counts.ts';
 
 export interface Census {
-  /** Only the statuses that some workflow has. */
+  /** Only the statuses that some workflow has. A status may come more than once. */
   workflows: { status: Status; count: number }[];
   /** Only the queues that are owed something. */
   queues: { queue: QueueName; waiting: number; running: number; longestWaitSeconds: number }[];
   /** Only the services for which some post has failed, and is still being tried. */
   delayedPosts: { service: OutsideService; count: number }[];
 }
-
-const WORKFLOWS = {
-  name: 'census_of_workflows',
-  text: 'SELECT status, count(*)::integer FROM workflows GROUP BY status',
-};
 
 // Not BullMQ's counts: a job whose role has no worker has no ticket either.
 const QUEUES = {
@@ -39,7 +35,7 @@ export function censusOfQueues(database: Database): Promise<Census['queues']> {
 
 export async function takeCensus(database: Database): Promise<Census> {
   return {
-    workflows: await database.run<Census['workflows'][number]>(WORKFLOWS),
+    workflows: await new WorkflowCounts(database).all(),
     queues: await censusOfQueues(database),
     delayedPosts: await database.run<Census['delayedPosts'][number]>(DELAYED_POSTS),
   };

@@ -4,9 +4,11 @@ import type { Database } from '../database/database.ts';
 import { insertEvents } from './events.ts';
 
 // A failed workflow that is having its work taken has ended, and still has a job to do.
+// A run began before it ended, and it is the beginning that has an index.
 const EXPIRED = `
   SELECT id FROM all_runs JOIN runs USING (id)
-  WHERE greatest(completed_at, updated_at) < now() - make_interval(days => $1)
+  WHERE runs.created_at < now() - make_interval(days => $1)
+    AND greatest(completed_at, updated_at) < now() - make_interval(days => $1)
     AND completed_at IS NOT NULL AND record_removed_at IS NULL
     AND NOT EXISTS (SELECT FROM jobs WHERE run_id = runs.id AND status IN ('queued', 'running', 'waiting'))`;
 
@@ -17,7 +19,10 @@ export class Retention {
   constructor(private readonly database: Database) {}
 
   async expired(days: number, limit: number): Promise<string[]> {
-    const rows = await this.database.manager.query<{ id: string }[]>(`${EXPIRED} LIMIT $2`, [days, limit]);
+    const rows = await this.database.manager.query<{ id: string }[]>(
+      `${EXPIRED} ORDER BY runs.created_at LIMIT $2`,
+      [days, limit],
+    );
     return rows.map(({ id }) => id);
   }
 

@@ -23,19 +23,37 @@ const FIRST_IN_LINE = `NOT EXISTS (
   WHERE earlier.status = 'waiting' AND earlier.id < d.id AND earlier.tracker = d.tracker
     AND earlier.awaits IS NULL AND (earlier.line IS NULL OR earlier.line = d.line))`;
 
+function claiming(deliveryId: string): string {
+  return `
+    UPDATE deliveries SET due_at = now() + make_interval(secs => $1), awaits = NULL, tries = tries + 1, fence = fence + 1
+    WHERE id = (${deliveryId} LIMIT 1 FOR UPDATE OF d SKIP LOCKED)
+    RETURNING id, fence, tries, tracker, key, event, received_at AS "receivedAt",
+      convert_from(payload, 'UTF8') AS payload`;
+}
+
+const DUE = `d.status = 'waiting' AND d.due_at <= now() AND ${FIRST_IN_LINE}`;
+
 const CLAIM = {
   name: 'claim_delivery',
-  text: `
-    UPDATE deliveries SET due_at = now() + make_interval(secs => $1), awaits = NULL, tries = tries + 1, fence = fence + 1
-    WHERE id = (
-      SELECT id FROM deliveries d
-      WHERE status = 'waiting' AND due_at <= now() AND ${FIRST_IN_LINE} AND CASE
-        WHEN awaits IS NULL THEN true
-        WHEN awaits = 'room' THEN $2
-        ELSE (SELECT completed_at IS NOT NULL FROM workflows WHERE id = awaits::uuid) END
-      ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-    RETURNING id, fence, tries, tracker, key, event, received_at AS "receivedAt",
-      convert_from(payload, 'UTF8') AS payload`,
+  text: claiming(`
+    SELECT id FROM deliveries d
+    WHERE ${DUE} AND CASE
+      WHEN awaits IS NULL THEN true
+      WHEN awaits = 'room' THEN false
+      ELSE (SELECT completed_at IS NOT NULL FROM workflows WHERE id = awaits::uuid) END
+    ORDER BY id`),
+};
+
+const CLAIM_FOR_ROOM = {
+  name: 'claim_delivery_for_room',
+  text: claiming(`
+    WITH running AS MATERIALIZED (
+      SELECT repository_key, count(*) FROM all_runs WHERE status = 'in_progress' GROUP BY repository_key)
+    SELECT d.id FROM deliveries d
+      LEFT JOIN workflows waiter ON waiter.id = d.workflow_id LEFT JOIN running USING (repository_key)
+    WHERE ${DUE} AND awaits = 'room'
+    ORDER BY running.count NULLS FIRST,
+      (SELECT max(started_at) FROM workflows WHERE repository_key = waiter.repository_key) NULLS FIRST, d.id`),
 };
 
 const JOIN_LINE = {
@@ -74,9 +92,13 @@ export class Inbox {
     return (await countRunning(manager)) < max_concurrent;
   }
 
-  /** The oldest that is due. Those that wait for room are due only with `hasRoom`. */
+  /**
+   * The oldest that is due. With `hasRoom`, one that waits for room comes first: that of the repository with the
+   * fewest runs in progress, or among equals the one whose last start is longest ago.
+   */
   async claim(leaseSeconds: number, hasRoom: boolean): Promise<Claim | null> {
-    const [row] = await this.database.run<ClaimRow>(CLAIM, [leaseSeconds, hasRoom]);
+    let [row] = hasRoom ? await this.database.run<ClaimRow>(CLAIM_FOR_ROOM, [leaseSeconds]) : [];
+    if (!row) [row] = await this.database.run<ClaimRow>(CLAIM, [leaseSeconds]);
     return row ? { ...row, payload: JSON.parse(row.payload) } : null;
   }
 

@@ -1,9 +1,10 @@
 import type { Stage } from '@amelia/contracts';
 import { Raw } from 'typeorm';
 import type { Database } from '../database/database.ts';
+import { WorkflowCounts } from './counts.ts';
 import { WorkflowRow } from './entities.ts';
 
-// Word for word as in the index workflows_in_inbox, or that is not used.
+// Word for word as in the index workflows_in_inbox, or that is not used. The function inbox_stage says the same.
 const WAITS = `(stage IN ('awaiting_approval', 'awaiting_answer', 'awaiting_second_approval', 'paused')
   OR stage = 'failed' AND NOT dismissed AND branch IS NULL)`;
 
@@ -12,10 +13,11 @@ export class WaitingWorkflows {
   constructor(private readonly database: Database) {}
 
   async countByStage(): Promise<Map<Stage, number>> {
-    const rows = await this.database.manager.query<{ stage: Stage; count: number }[]>(
-      `SELECT stage, count(*)::integer FROM workflows WHERE ${WAITS} GROUP BY stage`,
-    );
-    return new Map(rows.map(({ stage, count }) => [stage, count]));
+    const counts = new Map<Stage, number>();
+    for (const { inboxStage, count } of await new WorkflowCounts(this.database).all()) {
+      if (inboxStage) counts.set(inboxStage, (counts.get(inboxStage) ?? 0) + count);
+    }
+    return counts;
   }
 
   oldest(limit: number, stage?: Stage): Promise<WorkflowRow[]> {

@@ -15,6 +15,7 @@ import { type NewRun, openRun } from '../runs/new-run.ts';
 import { Runs } from '../runs/runs.ts';
 import { admit } from './admission.ts';
 import { advance, existingWorkflow } from './advance.ts';
+import { WorkflowCounts } from './counts.ts';
 import { issueKey, WorkflowRow } from './entities.ts';
 import {
   countWorkflows,
@@ -80,8 +81,11 @@ export class Workflows extends Runs {
     return listWorkflows(this.database.manager, filter, page);
   }
 
-  count(filter: WorkflowFilter, atMost?: number): Promise<number> {
-    return countWorkflows(this.database.manager, filter, atMost);
+  async count(filter: WorkflowFilter, atMost?: number): Promise<number> {
+    const kept = await new WorkflowCounts(this.database).matching(filter);
+    return kept === null
+      ? countWorkflows(this.database.manager, filter, atMost)
+      : Math.min(kept, atMost ?? kept);
   }
 }
 
