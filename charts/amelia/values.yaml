@@ -224,6 +224,8 @@ jobs:
   deadlineSeconds: 21600
   # How long a pod may take to be admitted, scheduled, pulled and started.
   startTimeoutSeconds: 600
+  # Pods that wait for a job, so that it starts at once. Each holds `resources` and `sidecarResources` meanwhile.
+  warmPods: 0
   # A ResourceQuota's `hard`, such as { pods: 20, limits.memory: 96Gi }.
   resourceQuota: {}
 

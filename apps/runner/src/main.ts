@@ -1,5 +1,5 @@
 import { excerpt, Shell } from '@amelia/agent';
-import { AmeliaError, type JobResult, LIMITS, oneLine } from '@amelia/contracts';
+import { AmeliaError, type JobResult, LIMITS, oneLine, WARM_POD_VARIABLE } from '@amelia/contracts';
 import { join } from 'node:path';
 import { runJob } from './job/run-job.ts';
 import { awaitProxy } from './proxy/await-proxy.ts';
@@ -23,6 +23,7 @@ if (process.env.AMELIA_LIFELINE === 'stdin') process.stdin.on('end', () => proce
 /** Any other error is a crash: the exit status tells the worker to start another runner. */
 async function resultOfJob(): Promise<JobResult> {
   await servePorts(readPortSockets(process.env));
+  if (process.env[WARM_POD_VARIABLE]) await (await import('./warm/await-job.ts')).awaitJob();
   await awaitProxy(proxy);
   try {
     return await runJob({

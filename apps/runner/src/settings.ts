@@ -39,6 +39,7 @@ const FOR_THE_SHELL = 'AMELIA_SHELL_';
 export function shellEnvironment({
   AMELIA_LIFELINE,
   AMELIA_PORT_SOCKETS,
+  AMELIA_WARM_POD,
   AMELIA_WORK_DIR,
   ...env
 }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

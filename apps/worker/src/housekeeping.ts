@@ -1,9 +1,14 @@
-import { Log, Routine } from '@amelia/service';
+import type { WarmPool } from '@amelia/sandbox';
+import { Log, Metrics, Routine } from '@amelia/service';
 import { Database, Leases, Notifications, Runs } from '@amelia/store';
 import { Injectable } from '@nestjs/common';
 import { WorkerOptions } from './worker-options.ts';
 
 const MINUTE_MS = 60_000;
+/** Under the 4 s for which an idle connection to the API server is kept, so that a claim finds one open. */
+const POOL_MS = 3_000;
+/** The job that took a pod starts first, and a burst of jobs is made up for in one go. */
+const REFILL_DELAY_MS = 500;
 
 @Injectable()
 export class Housekeeping {
@@ -17,6 +22,7 @@ export class Housekeeping {
     private readonly notifications: Notifications,
     private readonly options: WorkerOptions,
     private readonly log: Log,
+    private readonly metrics: Metrics,
   ) {}
 
   async start(): Promise<void> {
@@ -31,6 +37,7 @@ export class Housekeeping {
         bases.prune(await this.runs.basesInUse()),
       ),
     ];
+    if (sandboxes.pool) this.#routines.push(this.#tend(sandboxes.pool));
     // Not at once, which would hold up the first requests.
     this.#maintenance = setTimeout(() => {
       this.#routines.push(
@@ -44,5 +51,16 @@ export class Housekeeping {
   async stop(): Promise<void> {
     clearTimeout(this.#maintenance);
     await Promise.all(this.#routines.map((routine) => routine.stop()));
+  }
+
+  #tend(pool: WarmPool): Routine {
+    const routine = new Routine('Filling the warm pool', POOL_MS, this.log, async () =>
+      this.metrics.warmPodsSeen(await pool.tend()),
+    );
+    pool.onDemand = (outcome) => {
+      this.metrics.warmPodWanted(outcome);
+      if (outcome === 'hit') setTimeout(() => routine.wake(), REFILL_DELAY_MS).unref();
+    };
+    return routine;
   }
 }

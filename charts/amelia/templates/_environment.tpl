@@ -40,8 +40,27 @@
 {{- toYaml $variables }}
 {{- end }}
 
+{{/* Empty where there is no pool. An upgrade with --reuse-values may lack the value. */}}
+{{- define "amelia.warmPods" -}}
+{{- if and .Values.jobs.warmPods (not .Values.paused) }}{{ int .Values.jobs.warmPods }}{{ end -}}
+{{- end }}
+
+{{/* Changes with all that a worker makes a pod from. */}}
+{{- define "amelia.podRevision" -}}
+{{- list (include "amelia.jobPodSettings" .) .Chart.AppVersion .Values.extraEnv .Values.workers.extraEnv | toJson | sha256sum | trunc 16 -}}
+{{- end }}
+
 {{/* As kubernetesSettingsSchema in libs/contracts has it. */}}
 {{- define "amelia.kubernetesSettings" -}}
+{{ include "amelia.jobPodSettings" . }}
+{{- if include "amelia.warmPods" . }}
+warm_pool:
+  config_map: {{ include "amelia.name" . }}-warm-pool
+  revision: {{ include "amelia.podRevision" . | quote }}
+{{- end }}
+{{- end }}
+
+{{- define "amelia.jobPodSettings" -}}
 {{- $name := include "amelia.name" . -}}
 namespace: {{ include "amelia.jobsNamespace" . | quote }}
 instance: {{ quote .Release.Name }}

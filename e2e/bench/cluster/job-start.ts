@@ -1,29 +1,48 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { bash, say, type ScriptedReply } from '@amelia/scripted-model';
 import type { V1Container, V1Pod } from '@kubernetes/client-node';
 import { type Figure, median } from '../support/figures.ts';
 import type { ClusterInstallation } from '../../cluster-tests/support/cluster-installation.ts';
-import { apply, kubectl, logOf } from '../../cluster-tests/support/kubernetes.ts';
-import { JOBS_NAMESPACE } from '../../cluster-tests/support/release.ts';
+import { apply, kubectl, logOf, nameOf } from '../../cluster-tests/support/kubernetes.ts';
+import type { Project } from '../../cluster-tests/support/outside/outside.ts';
+import { jobPods, JOBS_NAMESPACE, readyWarmPods } from '../../cluster-tests/support/release.ts';
 import { succeeded } from '../../support/api.ts';
+import { eventually } from '../../support/eventually.ts';
 
 const MAX_OVER_EMPTY_POD = 2;
+const MIN_SPEED_UP = 8;
+/** From the start of a warm pod's runner until it has loaded, with time to spare. */
+const WARM_UP_MS = 1_500;
+
+interface JobStart {
+  firstRequestMs: number;
+  secondRequestMs: number;
+  pod: V1Pod;
+}
 
 interface EmptyPod {
   readyMs: number;
   listeningMs: number;
 }
 
-/** Jobs and empty pods take turns, so both meet the same machine. */
+/** Cold jobs, warm jobs and empty pods take turns, so all meet the same machine. */
 export async function jobStart(amelia: ClusterInstallation, starts: number): Promise<Figure[]> {
-  const jobsMs: number[] = [];
-  const empties: EmptyPod[] = [];
-  while (jobsMs.length < starts) {
-    const { tookMs, pod } = await startJob(amelia);
-    jobsMs.push(tookMs);
-    empties.push(await startEmptyPod(pod));
+  const project = amelia.outside.project();
+  const [cold, warm, empties]: [JobStart[], JobStart[], EmptyPod[]] = [[], [], []];
+  while (cold.length < starts) {
+    const start = await startJob(amelia, project, 'cold');
+    cold.push(start);
+    empties.push(await startEmptyPod(start.pod));
+    warm.push(await startJob(amelia, project, 'warm'));
   }
-  const figure = { name: 'Job queued to first model request', value: median(jobsMs), unit: 'ms' } as const;
+  const medianOf = (jobs: JobStart[], time: 'firstRequestMs' | 'secondRequestMs'): number =>
+    median(jobs.map((job) => job[time]));
+  const figure = {
+    name: 'Job queued to first model request',
+    value: medianOf(cold, 'firstRequestMs'),
+    unit: 'ms',
+  } as const;
   return [
     {
       ...figure,
@@ -37,25 +56,61 @@ export async function jobStart(amelia: ClusterInstallation, starts: number): Pro
         value: median(empties.map(({ listeningMs }) => listeningMs)),
       },
     },
+    {
+      name: 'The same with a warm pod',
+      value: medianOf(warm, 'firstRequestMs'),
+      unit: 'ms',
+      baseline: { name: 'cold pod', value: figure.value },
+      target: { kind: 'speed-up', atLeast: MIN_SPEED_UP },
+    },
+    {
+      name: 'With a warm pod, to the request after the first command',
+      value: medianOf(warm, 'secondRequestMs'),
+      unit: 'ms',
+      baseline: { name: 'cold pod', value: medianOf(cold, 'secondRequestMs') },
+    },
   ];
 }
 
 /** An approval queues the Developer's job. */
-async function startJob(amelia: ClusterInstallation): Promise<{ tookMs: number; pod: V1Pod }> {
+async function startJob(
+  amelia: ClusterInstallation,
+  project: Project,
+  kind: 'cold' | 'warm',
+): Promise<JobStart> {
   let pod: V1Pod = {};
-  const developer = async (): Promise<ScriptedReply[]> => {
-    pod = await workflow.runningPod('developer');
+  const developer = async ({ step }: { step: number }): Promise<ScriptedReply[]> => {
+    if (step === 1) pod = await workflow.runningPod('developer');
     return [bash('touch done.txt'), say('Done.')];
   };
-  const workflow = await amelia.workflow({ script: { developer } });
+  const workflow = await amelia.workflow({ project, script: { developer } });
   await workflow.reaches('blocked');
   await workflow.leavesNoPod();
+  if (kind === 'warm') {
+    await resizePool(1);
+    await readyWarmPods(1);
+    await sleep(WARM_UP_MS);
+  }
 
   const queuedAt = performance.now();
   succeeded(await workflow.act('approve'));
+  // Asking the api how it goes would take time from the job.
+  await eventually('two model calls', () => workflow.calls('developer').length >= 2);
+  await resizePool(0);
   await workflow.reaches('completed');
-  await workflow.leavesNoPod();
-  return { tookMs: (workflow.calls('developer')[0]?.receivedAt ?? NaN) - queuedAt, pod };
+  await eventually('all job pods to go', async () => (await jobPods()).length === 0);
+  if (nameOf(pod).startsWith('warm-') !== (kind === 'warm'))
+    throw new Error(`A ${kind} job ran in ${nameOf(pod)}.`);
+  const [firstRequestMs = NaN, secondRequestMs = NaN] = workflow
+    .calls('developer')
+    .map(({ receivedAt }) => receivedAt - queuedAt);
+  return { firstRequestMs, secondRequestMs, pod };
+}
+
+/** What `jobs.warmPods` sets. Through Helm, 0 would also restart the workers. */
+export async function resizePool(size: number): Promise<void> {
+  const patch = JSON.stringify({ data: { size: String(size) } });
+  await kubectl('patch', 'configmap/amelia-warm-pool', `--namespace=${JOBS_NAMESPACE}`, `--patch=${patch}`);
 }
 
 /** A job's own pod, with an empty server for its sidecar and its runner, and no kit to copy. */

@@ -1,6 +1,6 @@
 import { report, short } from '../support/benchmark.ts';
 import { ClusterInstallation } from '../../cluster-tests/support/cluster-installation.ts';
-import { jobStart } from './job-start.ts';
+import { jobStart, resizePool } from './job-start.ts';
 import { sideBySide } from './side-by-side.ts';
 import { sidecarMemory } from './sidecar-memory.ts';
 
@@ -10,7 +10,8 @@ const { starts, steps, workflows } = short
 
 await using amelia = await ClusterInstallation.create();
 // The harness shortens leases for its crash tests.
-await amelia.apply({ workers: { extraEnv: [] } });
+await amelia.apply({ workers: { extraEnv: [] }, jobs: { warmPods: 1 } });
+await resizePool(0);
 
 report('In a cluster', [
   ...(await jobStart(amelia, starts)),

@@ -60,6 +60,17 @@ export function jobPods(selector?: string): Promise<V1Pod[]> {
   return list<V1Pod>('pods', JOBS_NAMESPACE, selector);
 }
 
+/** Waits until the pool has so many pods, all running, and no others. */
+export function readyWarmPods(count: number): Promise<V1Pod[]> {
+  return eventually(`${count} warm pods`, async () => {
+    const pods = await jobPods('amelia/role=warm');
+    const areReady = pods.every(
+      ({ metadata, status }) => status?.phase === 'Running' && !metadata?.deletionTimestamp,
+    );
+    return areReady && pods.length === count ? pods : undefined;
+  });
+}
+
 /** For what the API does not show. */
 export async function query<Row>(select: string): Promise<Row[]> {
   const json = `SELECT coalesce(json_agg(found), '[]') FROM (${select}) found`;

@@ -54,6 +54,15 @@ export const kubernetesSettingsSchema = z.strictObject({
   deadline_seconds: z.int().min(1),
   /** How long a pod may take to be admitted, scheduled, pulled and started. */
   start_timeout_seconds: z.int().min(1),
+  /** Absent where there is no warm pool. */
+  warm_pool: z
+    .strictObject({
+      /** A ConfigMap in `namespace`, with the pool's `size` and `revision`. */
+      config_map: z.string().min(1),
+      /** Of the values that this worker was started with. Only workers of the ConfigMap's own fill the pool. */
+      revision: z.string().min(1),
+    })
+    .optional(),
   /** For what a profile leaves open. */
   defaults: z.strictObject({ ...podFields, image: imageSchema, resources: resourcesSchema }),
 });
@@ -69,7 +78,12 @@ export const SIDECAR_PORTS = {
   egress: 8432,
   /** The only one open to the network: mutual TLS, for workers. */
   link: 8433,
+  /** On loopback, in a warm pod: it holds the runner's connection, and closes once the proxy is open. */
+  waitingRoom: 8434,
 } as const;
+
+/** Set in the containers of a pod that is started before its job exists. */
+export const WARM_POD_VARIABLE = 'AMELIA_WARM_POD';
 
 /** The names in the two certificates of the link between a worker and a sidecar. */
 export const LINK_NAMES = { worker: 'amelia-worker', sidecar: 'amelia-sidecar' } as const;

@@ -12,12 +12,18 @@ export {
   parseEndpoint,
   patternFor,
 } from './hosts.ts';
-export { checkIsolation, type IsolationOptions } from './isolation.ts';
+export { checkIsolation, type IsolationOptions, recheckIsolation } from './isolation.ts';
 export { familyOf, isPrivateAddress } from './private-addresses.ts';
 export { PrivateHosts } from './private-hosts.ts';
 export { REFUSAL_HEADER, type RefusalKind, RefusedError } from './refusals.ts';
 export { MAX_FRAME_BYTES } from './link/channel.ts';
 export { RemoteHost } from './link/remote-host.ts';
 export { type LinkEnding, SidecarLink } from './link/sidecar-link.ts';
-export { dialSidecar, type LinkIdentity, listenForWorkers, readLinkIdentity } from './link/transport.ts';
+export {
+  dialSidecar,
+  type LinkEndpoint,
+  type LinkIdentity,
+  listenForWorkers,
+  readLinkIdentity,
+} from './link/transport.ts';
 export { WorkerLink } from './link/worker-link.ts';

@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { connect, type Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { GATEWAY_PORTS, messageOf } from '@amelia/contracts';
 
 /** A policy takes hold some time after its pod starts, and nothing says when. */
@@ -35,17 +35,36 @@ export async function checkIsolation(
 }
 
 /**
+ * For a pod whose check lies some time back. The races are run again without their pauses, and on any doubt
+ * the whole check is.
+ */
+export async function recheckIsolation(
+  earlierProblem: string | null,
+  gateway: { address: string },
+  options: IsolationOptions = {},
+): Promise<string | null> {
+  const inDoubt =
+    earlierProblem !== null ||
+    (await reachesCanary(gateway.address, options.ports ?? GATEWAY_PORTS, 0).catch(() => true));
+  return inDoubt ? checkIsolation(gateway, options) : null;
+}
+
+/**
  * A forbidden connection is dropped in silence, so there is no answer to wait for. But an open canary answers
  * sooner than the gateway beside it, which was asked later: silence counts once it has lost that race every time.
  */
-async function reachesCanary(address: string, ports: Required<IsolationOptions>['ports']): Promise<boolean> {
+async function reachesCanary(
+  address: string,
+  ports: Required<IsolationOptions>['ports'],
+  pauseMs = PAUSE_MS,
+): Promise<boolean> {
   const attempts: Socket[] = [];
   let reached = false;
   try {
     for (let round = 0; round < ROUNDS && !reached; round++) {
       attempts.push(connect(ports.canary, address, () => (reached = true)).on('error', () => {}));
       await roundTrip(address, ports.tunnel);
-      await sleep(PAUSE_MS);
+      await (pauseMs > 0 ? sleep(pauseMs) : setImmediate());
     }
     return reached;
   } finally {

@@ -58,7 +58,19 @@ export interface JobStandings {
   isOwed(jobId: string): Promise<boolean>;
 }
 
+/** A job got a warm sandbox, found none ready, or needs another kind. */
+export type PoolOutcome = 'hit' | 'empty' | 'unsuited';
+
+/** Sandboxes that are started before their jobs exist. All workers share them. */
+export interface WarmPool {
+  /** Hears of each job that needs a new sandbox. */
+  onDemand: (outcome: PoolOutcome) => void;
+  /** Takes the pool a step towards its size, and says how many it found ready. */
+  tend(): Promise<number>;
+}
+
 export interface SandboxProvider {
+  readonly pool?: WarmPool;
   /** Whatever an earlier fence of the same job left running is adopted, or stopped first. */
   start(request: SandboxRequest): Promise<Sandbox>;
   /** Ends and removes what dead workers left, and no worker will adopt. */

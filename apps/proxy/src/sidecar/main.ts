@@ -1,21 +1,33 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { parseOrRefuse, SIDECAR_PORTS, sidecarEnvironmentSchema } from '@amelia/contracts';
-import { checkIsolation, listenForWorkers, readLinkIdentity } from '@amelia/network';
+import { parseOrRefuse, SIDECAR_PORTS, sidecarEnvironmentSchema, WARM_POD_VARIABLE } from '@amelia/contracts';
+import { checkIsolation, listenForWorkers, readLinkIdentity, recheckIsolation } from '@amelia/network';
 import { type Authority, createAuthority } from '../egress/authority.ts';
 import { Sidecar } from './sidecar.ts';
+import { openWaitingRoom } from './waiting-room.ts';
+import { warmUp } from './warm-up.ts';
 
 const settings = parseOrRefuse(sidecarEnvironmentSchema, process.env);
 
 async function main(): Promise<void> {
-  const isolation = checkIsolation({ address: settings.AMELIA_GATEWAY_ADDRESS });
-  const sidecar = new Sidecar({ settings, isolation, authority: publishedAuthority() });
+  const gateway = { address: settings.AMELIA_GATEWAY_ADDRESS };
+  const firstCheck = checkIsolation(gateway);
+  const authority = publishedAuthority();
+  const waitingRoom = process.env[WARM_POD_VARIABLE] ? openWaitingRoom() : null;
+  const sidecar = new Sidecar({
+    settings,
+    authority,
+    // A warm pod's job may come an hour later, when a policy is gone or the gateway is back.
+    isolation: async () => (waitingRoom ? recheckIsolation(await firstCheck, gateway) : firstCheck),
+    onProxyOpen: () => waitingRoom?.close(),
+  });
   process.on('SIGTERM', () => sidecar.end());
   await listenForWorkers(
     { port: SIDECAR_PORTS.link, podUid: settings.AMELIA_POD_UID },
     await readLinkIdentity(settings.AMELIA_LINK_DIR),
     (socket) => void sidecar.receive(socket),
   );
+  if (waitingRoom) await warmUp(await authority);
   await sidecar.ended;
   process.exit(0);
 }

@@ -11,9 +11,10 @@ const SETTLING_MS = 2_000;
 
 export interface SidecarOptions {
   readonly settings: SidecarEnvironment;
-  /** What is wrong with the pod's network, or null. */
-  readonly isolation: Promise<string | null>;
+  /** What is wrong with the pod's network, or null. Asked for each worker that comes before the job does. */
+  readonly isolation: () => Promise<string | null>;
   readonly authority: Promise<Authority>;
+  readonly onProxyOpen: () => void;
 }
 
 /** Takes a job from one worker after another. The runner finds no proxy, and so no job, until the first has come. */
@@ -37,7 +38,7 @@ export class Sidecar {
       onHandover: (handover) => isolated && this.#take(handover, worker),
       onEnd: () => this.#host.obeys(worker) && this.end(),
     });
-    const problem = await this.#options.isolation;
+    const problem = this.#job ? null : await this.#options.isolation();
     isolated = problem === null;
     worker.greet(problem);
 
@@ -52,9 +53,10 @@ export class Sidecar {
   #take(handover: Handover, worker: WorkerLink): void {
     if (!this.#host.attach(worker, handover.fence)) return;
     clearTimeout(this.#abandonment);
-    const { settings, authority } = this.#options;
+    const { settings, authority, onProxyOpen } = this.#options;
     const latest = (): Handover => this.#job?.handover ?? handover;
     this.#job = { handover, proxy: this.#job?.proxy ?? openProxies(this.#host, latest, settings, authority) };
+    void this.#job.proxy.then(onProxyOpen);
   }
 
   async #settle(): Promise<void> {

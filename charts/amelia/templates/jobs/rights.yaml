@@ -15,6 +15,16 @@ rules:
   - apiGroups: ['']
     resources: [events]
     verbs: [list]
+  {{- if include "amelia.warmPods" . }}
+  # To claim a warm pod, and to take turns at making them.
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [patch]
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [{{ include "amelia.name" . }}-warm-pool]
+    verbs: [get, patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

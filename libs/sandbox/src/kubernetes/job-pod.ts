@@ -9,7 +9,7 @@ import { Pod } from './pod.ts';
 
 const RELINK_MS = 100;
 
-/** One job in one pod, which this worker has made or taken over. */
+/** One job in one pod, which this worker has made, claimed or taken over. */
 export class JobPod implements Sandbox {
   readonly exited: Promise<string>;
   readonly #cluster: Cluster;
@@ -24,7 +24,7 @@ export class JobPod implements Sandbox {
     this.#cluster = cluster;
     this.#request = request;
     this.#pod = new Pod(cluster, name, (message) => request.announce('sandbox_waiting', message));
-    this.exited = Promise.race([this.#pod.lost, this.#obtain().then(() => this.#serve(handover))]);
+    this.exited = Promise.race([this.#pod.lost, this.#obtain().then((link) => this.#serve(handover, link))]);
   }
 
   stop(): Promise<void> {
@@ -35,11 +35,13 @@ export class JobPod implements Sandbox {
     return (this.#stopped ??= Promise.resolve(this.#pod.release()));
   }
 
-  async #obtain(): Promise<void> {
-    const { pods, settings } = this.#cluster;
+  /** Resolves with the link, if getting the pod has opened one. */
+  async #obtain(): Promise<SidecarLink | null> {
+    const { pods, pool, settings } = this.#cluster;
     const { runId, jobId, role, fence, attempt, profile } = this.#request;
     const { start } = this.#pod;
     const ofThisJob = { ...installationLabels(settings.instance), [LABELS.job]: jobId };
+    const warmPods = pool?.readyFor(profile);
     const earlier = (await start.persist(() => pods.list(ofThisJob))).toSorted(newestFirst);
     if (earlier.some((pod) => fenceOf(pod) > fence)) throw superseded();
 
@@ -50,7 +52,8 @@ export class JobPod implements Sandbox {
 
     if (heir) {
       this.#request.announce('sandbox_adopted', `Another worker has taken over the pod ${nameOf(heir)}`);
-      return this.#pod.adopt(nameOf(heir));
+      this.#pod.adopt(nameOf(heir));
+      return null;
     }
     const labels = {
       [LABELS.run]: runId,
@@ -59,12 +62,19 @@ export class JobPod implements Sandbox {
       [LABELS.fence]: String(fence),
       [LABELS.attempt]: String(attempt),
     };
+    for (const warm of (await warmPods) ?? []) {
+      const link = await this.#pod.claim(warm, labels);
+      if (!link) continue;
+      pool?.onDemand('hit');
+      return link;
+    }
+    pool?.onDemand(pool.suits(profile) ? 'empty' : 'unsuited');
     await this.#pod.create({ labels, profile });
+    return null;
   }
 
-  async #serve(handover: Handover): Promise<string> {
-    for (;;) {
-      const link = await this.#pod.dial();
+  async #serve(handover: Handover, firstLink: SidecarLink | null): Promise<string> {
+    for (let link = firstLink ?? (await this.#pod.dial()); ; link = await this.#pod.dial()) {
       const problem = await link.problem;
       if (problem) throw new AmeliaError('UNAVAILABLE', `${problem} Then run \`amelia resume\`.`);
 

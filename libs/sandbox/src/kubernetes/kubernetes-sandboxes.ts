@@ -7,14 +7,18 @@ import {
   type Profile,
 } from '@amelia/contracts';
 import { hostPatternOf, modelHostsOf, signJobToken } from '@amelia/network';
-import { KubeConfig, type V1Pod } from '@kubernetes/client-node';
+import { KubeConfig } from '@kubernetes/client-node';
 import type { JobStandings, Sandbox, SandboxProvider, SandboxRequest } from '../sandbox.ts';
 import { RUNNER_SETTINGS } from '../unattended.ts';
-import { CHECK_TIMEOUT_SECONDS, checkPods } from './check.ts';
+import { ApiRequests } from './api-requests.ts';
+import { checkPods } from './check.ts';
 import type { Cluster } from './cluster.ts';
 import { JobPod } from './job-pod.ts';
-import { installationLabels, jobIdOf, nameOf } from './pod-labels.ts';
+import { isOrphan } from './orphans.ts';
+import { installationLabels, nameOf } from './pod-labels.ts';
 import { Pods } from './pods.ts';
+import { PoolOrders } from './warm/pool-orders.ts';
+import { WarmPods } from './warm/warm-pods.ts';
 
 export interface KubernetesSandboxOptions {
   readonly settings: KubernetesSettings;
@@ -25,6 +29,7 @@ export interface KubernetesSandboxOptions {
 
 /** Runs each job in a pod of its own, which holds no secret, has a closed network and outlives its worker. */
 export class KubernetesSandboxes implements SandboxProvider {
+  readonly pool: WarmPods | undefined;
   readonly #options: KubernetesSandboxOptions;
   readonly #cluster: Cluster;
 
@@ -33,13 +38,19 @@ export class KubernetesSandboxes implements SandboxProvider {
     const config = new KubeConfig();
     config.loadFromCluster();
     this.#options = options;
-    this.#cluster = {
+    const requests = new ApiRequests();
+    const cluster = {
       settings,
-      pods: new Pods(config, settings.namespace),
+      pods: new Pods(config, requests, settings.namespace),
       runnerSettings: givenVariables(
         Object.fromEntries(RUNNER_SETTINGS.map((name) => [name, variables[name]])),
       ),
     };
+    const { warm_pool, namespace } = settings;
+    this.pool =
+      warm_pool &&
+      new WarmPods(cluster, new PoolOrders(config, requests, { namespace, name: warm_pool.config_map }));
+    this.#cluster = { ...cluster, pool: this.pool };
   }
 
   async start(request: SandboxRequest): Promise<Sandbox> {
@@ -76,10 +87,4 @@ export class KubernetesSandboxes implements SandboxProvider {
       trusted_certificates: authorities ? await readFile(authorities, 'utf8') : null,
     };
   }
-}
-
-async function isOrphan(pod: V1Pod, jobs: JobStandings): Promise<boolean> {
-  const jobId = jobIdOf(pod);
-  if (jobId) return !(await jobs.isOwed(jobId));
-  return Date.now() - Number(pod.metadata?.creationTimestamp) > 2 * CHECK_TIMEOUT_SECONDS * 1_000;
 }

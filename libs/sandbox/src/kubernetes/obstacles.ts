@@ -34,6 +34,13 @@ export function isFinal({ reason }: Obstacle): boolean {
   return FINAL.includes(reason);
 }
 
+/** Whether the pod could start if others made way. */
+export function isLackOfRoom({ reason, message }: Obstacle): boolean {
+  return (
+    reason === 'QuotaExceeded' || (reason === 'Unschedulable' && /Insufficient|Too many pods/.test(message))
+  );
+}
+
 export function describeObstacle({ reason, message }: Obstacle): string {
   return message ? `${reason}: ${message.replace(/\.?\s*$/, '')}` : reason;
 }

@@ -7,7 +7,12 @@ export const LABELS = {
   role: 'amelia/role',
   fence: 'amelia/fence',
   attempt: 'amelia/attempt',
+  /** A digest of the spec and the release that a warm pod was made with. */
+  build: 'amelia/build',
 } as const;
+
+/** The role of a pod that waits for a job. */
+export const WARM_ROLE = 'warm';
 
 /** What the chart's network policies know a job pod by. */
 export function installationLabels(instance: string): Record<string, string> {
@@ -18,7 +23,15 @@ export function nameOf(pod: V1Pod): string {
   return pod.metadata?.name ?? '';
 }
 
-/** Null for the pod of a check. */
+export function ageSecondsOf(pod: V1Pod, nowMs: number): number {
+  return (nowMs - Number(pod.metadata?.creationTimestamp)) / 1_000;
+}
+
+export function hasLabels(pod: V1Pod, labels: Record<string, string>): boolean {
+  return Object.entries(labels).every(([name, value]) => pod.metadata?.labels?.[name] === value);
+}
+
+/** Null for a warm pod, and for that of a check. */
 export function jobIdOf(pod: V1Pod): string | null {
   return pod.metadata?.labels?.[LABELS.job] ?? null;
 }
@@ -29,5 +42,7 @@ export function fenceOf(pod: V1Pod): number {
 
 export function newestFirst(one: V1Pod, other: V1Pod): number {
   const attemptOf = (pod: V1Pod): number => Number(pod.metadata?.labels?.[LABELS.attempt]);
-  return fenceOf(other) - fenceOf(one) || attemptOf(other) - attemptOf(one);
+  // A warm pod that did not answer has the same numbers as the pod that took its place.
+  const going = (pod: V1Pod): number => (pod.metadata?.deletionTimestamp ? 1 : 0);
+  return fenceOf(other) - fenceOf(one) || attemptOf(other) - attemptOf(one) || going(one) - going(other);
 }

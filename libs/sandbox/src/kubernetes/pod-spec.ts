@@ -5,6 +5,7 @@ import {
   type RunnerEnvironment,
   SIDECAR_PORTS,
   type SidecarEnvironment,
+  WARM_POD_VARIABLE,
 } from '@amelia/contracts';
 import { egressEnvironment } from '@amelia/network';
 import type { V1Container, V1EnvVar, V1Pod, V1VolumeMount } from '@kubernetes/client-node';
@@ -28,12 +29,22 @@ const PLACEHOLDER_KEY = 'amelia-placeholder';
 
 const GRACE_SECONDS = 5;
 
+const WARM = { [WARM_POD_VARIABLE]: 'true' };
+
+/** All of a profile that bears on a pod. */
+export type PodWishes = Pick<
+  Profile,
+  'image' | 'resources' | 'node_selector' | 'tolerations' | 'runtime_class_name'
+>;
+
 export interface PodOrder {
   readonly name: string;
   readonly labels: Record<string, string>;
-  readonly profile: Profile;
+  readonly profile: PodWishes;
   readonly gatewayAddress: string;
   readonly runnerSettings: Record<string, string>;
+  /** It has time to get ready for a job. */
+  readonly isWarm?: boolean;
 }
 
 /** A job's pod. Nothing in it is secret or says what the job is: the worker hands that to the sidecar. */
@@ -75,7 +86,7 @@ export function podFor(order: PodOrder, settings: KubernetesSettings): V1Pod {
   };
 }
 
-function sidecar({ gatewayAddress }: PodOrder, settings: KubernetesSettings): V1Container {
+function sidecar({ gatewayAddress, isWarm }: PodOrder, settings: KubernetesSettings): V1Container {
   const environment: Omit<SidecarEnvironment, 'AMELIA_POD_UID'> = {
     AMELIA_GATEWAY_ADDRESS: gatewayAddress,
     AMELIA_PROXY_KEY: PLACEHOLDER_KEY,
@@ -88,7 +99,7 @@ function sidecar({ gatewayAddress }: PodOrder, settings: KubernetesSettings): V1
     // A relay's garbage dies young, and a small nursery keeps the process small.
     command: ['node', '--max-semi-space-size=2', '/opt/amelia/dist/sidecar.js'],
     env: [
-      ...variables(environment),
+      ...variables({ ...environment, ...(isWarm && WARM) }),
       { name: 'AMELIA_POD_UID', valueFrom: { fieldRef: { fieldPath: 'metadata.uid' } } },
     ],
     ports: [{ name: 'link', containerPort: SIDECAR_PORTS.link }],
@@ -106,7 +117,10 @@ function kit(settings: KubernetesSettings): V1Container {
   };
 }
 
-function runner({ profile, runnerSettings }: PodOrder, { defaults }: KubernetesSettings): V1Container {
+function runner(
+  { profile, runnerSettings, isWarm }: PodOrder,
+  { defaults }: KubernetesSettings,
+): V1Container {
   const protocol: RunnerEnvironment = {
     AMELIA_PROXY_URL: `http://127.0.0.1:${SIDECAR_PORTS.proxy}`,
     AMELIA_PROXY_KEY: PLACEHOLDER_KEY,
@@ -126,6 +140,7 @@ function runner({ profile, runnerSettings }: PodOrder, { defaults }: KubernetesS
       ...Object.fromEntries(egress),
       ...runnerSettings,
       ...protocol,
+      ...(isWarm && WARM),
       HOME: MOUNT_PATHS.home,
     }),
     resources: resourcesFor(profile.resources ?? {}, defaults.resources),

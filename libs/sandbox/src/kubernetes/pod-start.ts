@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeObstacle, isFinal, type Obstacle, Obstructed, StartFailure } from './obstacles.ts';
+import {
+  describeObstacle,
+  isFinal,
+  isLackOfRoom,
+  type Obstacle,
+  Obstructed,
+  StartFailure,
+} from './obstacles.ts';
 
 const RETRY_MS = 1_000;
 
@@ -8,6 +15,8 @@ export interface PodStartOptions {
   readonly signal: AbortSignal;
   /** Hears once of each kind of obstacle. */
   onWaiting(message: string): void;
+  /** Called again and again while other pods are in the way. */
+  makeRoom(): void;
   /** For when the time is up and no obstacle is known. */
   lookForObstacle(): Promise<Obstacle | null>;
 }
@@ -17,6 +26,7 @@ export class PodStart {
   readonly #options: PodStartOptions;
   readonly #outcome = Promise.withResolvers<never>();
   readonly #timer: NodeJS.Timeout;
+  readonly #nudges: NodeJS.Timeout;
   readonly #told = new Set<string>();
   #obstacle: Obstacle | null = null;
 
@@ -26,6 +36,9 @@ export class PodStart {
   constructor(options: PodStartOptions) {
     this.#options = options;
     this.#timer = setTimeout(() => void this.#giveUp(), options.timeoutSeconds * 1_000);
+    this.#nudges = setInterval(() => {
+      if (this.#obstacle && isLackOfRoom(this.#obstacle)) options.makeRoom();
+    }, RETRY_MS);
     options.signal.addEventListener('abort', () => this.done());
   }
 
@@ -58,6 +71,7 @@ export class PodStart {
 
   done(): void {
     clearTimeout(this.#timer);
+    clearInterval(this.#nudges);
   }
 
   async #giveUp(): Promise<void> {

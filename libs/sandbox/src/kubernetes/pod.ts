@@ -1,26 +1,34 @@
-import { lookup } from 'node:dns/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SIDECAR_PORTS } from '@amelia/contracts';
-import { dialSidecar, readLinkIdentity, SidecarLink } from '@amelia/network';
+import {
+  dialSidecar,
+  type LinkEndpoint,
+  type LinkIdentity,
+  readLinkIdentity,
+  SidecarLink,
+} from '@amelia/network';
 import type { V1Pod } from '@kubernetes/client-node';
 import type { Cluster } from './cluster.ts';
-import { Obstructed } from './obstacles.ts';
+import { gatewayAddressOf } from './gateway-address.ts';
+import type { Obstructed } from './obstacles.ts';
+import { nameOf } from './pod-labels.ts';
 import { type PodOrder, podFor } from './pod-spec.ts';
 import { PodStart } from './pod-start.ts';
 import { stateOf } from './pod-state.ts';
+import { claimPod } from './warm/claim.ts';
 
 const REWATCH_MS = 1_000;
 const REDIAL_MS = { first: 25, longest: 500 };
 /** How long the sidecar of a running pod may be out of reach. */
 const SILENCE_SECONDS = 60;
 
-/** A worker's hold on one pod: it makes it or adopts it, watches it and dials it. */
+/** A worker's hold on one pod: it makes, claims or adopts it, watches it and dials it. */
 export class Pod {
   name: string;
   readonly start: PodStart;
   readonly #cluster: Cluster;
   readonly #released = new AbortController();
-  readonly #endpoint = Promise.withResolvers<{ address: string; podUid: string }>();
+  readonly #endpoint = Promise.withResolvers<LinkEndpoint>();
   readonly #running = Promise.withResolvers<void>();
   readonly #lost = Promise.withResolvers<string>();
   #creating: Promise<unknown> = Promise.resolve();
@@ -38,6 +46,8 @@ export class Pod {
       timeoutSeconds: cluster.settings.start_timeout_seconds,
       signal: this.signal,
       onWaiting,
+      // If this fails the pod goes on waiting, and it is tried again.
+      makeRoom: () => void cluster.pool?.makeRoom().catch(() => {}),
       lookForObstacle: () => cluster.pods.lastWarning(this.name),
     });
     this.start.failed.catch(this.#lost.reject);
@@ -50,11 +60,42 @@ export class Pod {
 
   async create(order: Pick<PodOrder, 'labels' | 'profile'>): Promise<void> {
     const { pods, settings, runnerSettings } = this.#cluster;
-    const gatewayAddress = await this.start.persist(() => addressOf(settings.gateway_host));
+    const gatewayAddress = await this.start.persist(() => gatewayAddressOf(settings.gateway_host));
     const spec = podFor({ ...order, name: this.name, gatewayAddress, runnerSettings }, settings);
     await this.start.persist(() => (this.#creating = pods.create(spec)));
     this.start.note(null);
     this.#follow().catch(this.#lost.reject);
+  }
+
+  /** Null if another worker was quicker, or the pod does not answer. Another may then be claimed, or made. */
+  async claim(warm: V1Pod, labels: Record<string, string>): Promise<SidecarLink | null> {
+    const { pods, settings } = this.#cluster;
+    const identity = await readLinkIdentity(settings.tls_directory);
+    const endpoint = endpointOf(warm);
+    if (!endpoint) return null;
+    const rejected = new AbortController();
+    // A greeting commits neither end, so it need not wait for the claim.
+    const greeted = greet(endpoint, identity, AbortSignal.any([this.signal, rejected.signal])).catch(
+      () => null,
+    );
+    const ownName = this.name;
+    const claim = async (): Promise<V1Pod | null> => {
+      const pod = await claimPod(pods, warm, labels, settings.deadline_seconds);
+      if (pod) this.name = nameOf(pod);
+      return pod;
+    };
+    const pod = await this.start.persist(() => (this.#creating = claim()));
+    this.start.note(null);
+    const link = pod && (await greeted);
+    if (link) {
+      this.#see(pod);
+      this.#follow({ isRunning: true }).catch(this.#lost.reject);
+      return link;
+    }
+    rejected.abort();
+    if (pod) await this.start.persist(() => pods.remove(this.name));
+    this.name = ownName;
+    return null;
   }
 
   adopt(name: string): void {
@@ -64,15 +105,13 @@ export class Pod {
 
   /** Resolves once the sidecar has greeted. If it stays out of reach the pod is lost, and this never resolves. */
   async dial(): Promise<SidecarLink> {
-    const endpoint = { ...(await this.#endpoint.promise), port: SIDECAR_PORTS.link };
+    const endpoint = await this.#endpoint.promise;
     const identity = await readLinkIdentity(this.#cluster.settings.tls_directory);
     const beganMs = performance.now();
     for (let waitMs = REDIAL_MS.first; ; waitMs = Math.min(waitMs * 1.1, REDIAL_MS.longest)) {
       this.signal.throwIfAborted();
-      const link = new SidecarLink(dialSidecar(endpoint, identity), this.signal);
       try {
-        await link.problem;
-        return link;
+        return await greet(endpoint, identity, this.signal);
       } catch (error) {
         if (performance.now() - Math.max(beganMs, this.#runningSinceMs) > SILENCE_SECONDS * 1_000) {
           this.#lost.resolve(
@@ -97,10 +136,11 @@ export class Pod {
   }
 
   /** While the API server is away nothing is heard, and a running job goes on. */
-  async #follow(): Promise<void> {
+  async #follow({ isRunning = false } = {}): Promise<void> {
     const { pods } = this.#cluster;
-    while (!this.signal.aborted) {
-      await pods.watch(this.name, (pod) => this.#see(pod), this.signal);
+    // A pod that has just answered is watched a moment later, which leaves the worker free to start its job.
+    for (let watches = !isRunning; !this.signal.aborted; watches = true) {
+      if (watches) await pods.watch(this.name, (pod) => this.#see(pod), this.signal);
       await sleep(REWATCH_MS, null, { ref: false });
       // A watch says nothing of a pod that was deleted before it began.
       if (this.signal.aborted) return;
@@ -114,8 +154,8 @@ export class Pod {
   #see(pod: V1Pod | null): void {
     const state = stateOf(pod);
     if (state.phase === 'lost') return this.#lost.resolve(state.ending);
-    const [address, podUid] = [pod?.status?.podIP, pod?.metadata?.uid];
-    if (address && podUid) this.#endpoint.resolve({ address, podUid });
+    const endpoint = endpointOf(pod);
+    if (endpoint) this.#endpoint.resolve(endpoint);
     if (state.phase === 'starting') return this.start.note(state.obstacle);
     this.start.done();
     this.#runningSinceMs = Math.min(this.#runningSinceMs, performance.now());
@@ -123,11 +163,17 @@ export class Pod {
   }
 }
 
-/** A job pod has no DNS, so it is given the gateway's address. */
-async function addressOf(host: string): Promise<string> {
-  try {
-    return (await lookup(host)).address;
-  } catch (error) {
-    throw new Obstructed({ reason: 'GatewayUnresolved', message: messageOf(error) });
-  }
+function endpointOf(pod: V1Pod | null): LinkEndpoint | null {
+  const [address, podUid] = [pod?.status?.podIP, pod?.metadata?.uid];
+  return address && podUid ? { address, podUid, port: SIDECAR_PORTS.link } : null;
+}
+
+async function greet(
+  endpoint: LinkEndpoint,
+  identity: LinkIdentity,
+  signal: AbortSignal,
+): Promise<SidecarLink> {
+  const link = new SidecarLink(dialSidecar(endpoint, identity), signal);
+  await link.problem;
+  return link;
 }

@@ -1,42 +1,18 @@
 import { once } from 'node:events';
-import { messageOf } from '@amelia/contracts';
-import {
-  ApiException,
-  type ConfigurationOptions,
-  CoreV1Api,
-  type KubeConfig,
-  Observable,
-  type V1Pod,
-  Watch,
-} from '@kubernetes/client-node';
-import { z } from 'zod';
-import { type Obstacle, Obstructed } from './obstacles.ts';
-
-const REQUEST_TIMEOUT_MS = 10_000;
-
-/** The client has no time limit of its own, and an API server that is away may drop packets in silence. */
-const WITHIN_TIME: ConfigurationOptions = {
-  middlewareMergeStrategy: 'append',
-  middleware: [
-    {
-      pre(request) {
-        request.setSignal(AbortSignal.timeout(REQUEST_TIMEOUT_MS));
-        return new Observable(Promise.resolve(request));
-      },
-      post: (response) => new Observable(Promise.resolve(response)),
-    },
-  ],
-};
-
-const statusSchema = z.object({ reason: z.string(), message: z.string() });
+import { CoreV1Api, type KubeConfig, type V1Pod, Watch } from '@kubernetes/client-node';
+import type { ApiRequests } from './api-requests.ts';
+import type { Obstacle } from './obstacles.ts';
+import { nameOf } from './pod-labels.ts';
 
 /** The pods of the jobs' namespace. Every failure is an `Obstructed`. */
 export class Pods {
   readonly #api: CoreV1Api;
   readonly #watch: Watch;
+  readonly #requests: ApiRequests;
   readonly #namespace: string;
 
-  constructor(config: KubeConfig, namespace: string) {
+  constructor(config: KubeConfig, requests: ApiRequests, namespace: string) {
+    this.#requests = requests;
     this.#api = config.makeApiClient(CoreV1Api);
     this.#watch = new Watch(config);
     this.#namespace = namespace;
@@ -44,27 +20,64 @@ export class Pods {
 
   /** May be repeated: a pod of that name is this very pod, made by a request whose answer was lost. */
   async create(body: V1Pod): Promise<void> {
-    await asked(
-      this.#api.createNamespacedPod({ namespace: this.#namespace, body }, WITHIN_TIME),
+    await this.#requests.answer(
+      this.#api.createNamespacedPod({ namespace: this.#namespace, body }, this.#requests.options),
       'AlreadyExists',
     );
   }
 
   /** May be repeated. */
   async remove(name: string): Promise<void> {
-    await asked(this.#api.deleteNamespacedPod({ namespace: this.#namespace, name }, WITHIN_TIME), 'NotFound');
+    await this.#requests.answer(
+      this.#api.deleteNamespacedPod({ namespace: this.#namespace, name }, this.#requests.options),
+      'NotFound',
+    );
+  }
+
+  /** Does nothing to a pod that has changed since it was seen. */
+  async removeAsSeen(pod: V1Pod): Promise<void> {
+    const body = { preconditions: { resourceVersion: pod.metadata?.resourceVersion } };
+    await this.#requests.answer(
+      this.#api.deleteNamespacedPod(
+        { namespace: this.#namespace, name: nameOf(pod), body },
+        this.#requests.options,
+      ),
+      'NotFound',
+      'Conflict',
+    );
+  }
+
+  /** Null if the pod has changed since it was seen, or may not be changed. So of several who try, one at most succeeds. */
+  changeAsSeen(pod: V1Pod, change: { metadata: object; spec: object }): Promise<V1Pod | null> {
+    const body = {
+      ...change,
+      metadata: { ...change.metadata, resourceVersion: pod.metadata?.resourceVersion },
+    };
+    return this.#requests.answer(
+      this.#api.patchNamespacedPod(
+        { namespace: this.#namespace, name: nameOf(pod), body },
+        this.#requests.mergeOptions,
+      ),
+      'NotFound',
+      'Conflict',
+      'Forbidden',
+      'Invalid',
+    );
   }
 
   read(name: string): Promise<V1Pod | null> {
-    return asked(this.#api.readNamespacedPod({ namespace: this.#namespace, name }, WITHIN_TIME), 'NotFound');
+    return this.#requests.answer(
+      this.#api.readNamespacedPod({ namespace: this.#namespace, name }, this.#requests.options),
+      'NotFound',
+    );
   }
 
   async list(labels: Record<string, string>): Promise<V1Pod[]> {
     const labelSelector = Object.entries(labels)
       .map((label) => label.join('='))
       .join(',');
-    const list = await asked(
-      this.#api.listNamespacedPod({ namespace: this.#namespace, labelSelector }, WITHIN_TIME),
+    const list = await this.#requests.answer(
+      this.#api.listNamespacedPod({ namespace: this.#namespace, labelSelector }, this.#requests.options),
     );
     return list?.items ?? [];
   }
@@ -72,8 +85,8 @@ export class Pods {
   /** The latest complaint about a pod. A volume that cannot be mounted, for one, shows nowhere else. */
   async lastWarning(name: string): Promise<Obstacle | null> {
     const fieldSelector = `involvedObject.name=${name},type=Warning`;
-    const list = await asked(
-      this.#api.listNamespacedEvent({ namespace: this.#namespace, fieldSelector }, WITHIN_TIME),
+    const list = await this.#requests.answer(
+      this.#api.listNamespacedEvent({ namespace: this.#namespace, fieldSelector }, this.#requests.options),
     );
     const { reason, message = '' } = list?.items.at(-1) ?? {};
     return reason ? { reason, message } : null;
@@ -91,34 +104,5 @@ export class Pods {
     const over = AbortSignal.any([watching.signal, signal]);
     if (!over.aborted) await once(over, 'abort');
     watching.abort();
-  }
-}
-
-/** Null where the API server refuses for the harmless reason. */
-async function asked<T>(request: Promise<T>, harmless?: string): Promise<T | null> {
-  try {
-    return await request;
-  } catch (error) {
-    const obstacle = obstacleOf(error);
-    if (obstacle.reason === harmless) return null;
-    throw new Obstructed(obstacle);
-  }
-}
-
-function obstacleOf(error: unknown): Obstacle {
-  const status = error instanceof ApiException ? statusOf(error.body) : undefined;
-  if (!status) {
-    const cause = error instanceof ApiException ? `HTTP ${error.code}` : ((error as Error).cause ?? error);
-    return { reason: 'ApiServerUnavailable', message: messageOf(cause) };
-  }
-  // Kubernetes calls it Forbidden, but it passes when other pods end.
-  return status.message.includes('exceeded quota') ? { ...status, reason: 'QuotaExceeded' } : status;
-}
-
-function statusOf(body: unknown): Obstacle | undefined {
-  try {
-    return statusSchema.parse(typeof body === 'string' ? JSON.parse(body) : body);
-  } catch {
-    return undefined;
   }
 }

@@ -23,6 +23,9 @@ export class Metrics {
   readonly #durations = this.#histogram('job_duration_seconds', 'From claimed to ended', JOB_SECONDS);
   readonly #starts = this.#histogram('sandbox_start_seconds', 'Until a new sandbox is ready', START_SECONDS);
   readonly #jobs = this.#counter('jobs_total', 'Jobs that ended', ['role', 'outcome']);
+  readonly #poolHits = this.#counter('warm_pool_hits_total', 'Jobs that got a warm pod', []);
+  readonly #poolMisses = this.#counter('warm_pool_misses_total', 'Jobs that got none', ['reason']);
+  #poolSize: Gauge | undefined;
   readonly #refusals = this.#counter('refused_hosts_total', 'Refused requests of agents', ['host', 'kind']);
   readonly #calls = this.#counter('model_calls_total', 'Settled model calls', ['role', 'model']);
   readonly #tokens = this.#counter('tokens_total', 'Tokens of settled calls', ['role', 'model', 'kind']);
@@ -46,6 +49,17 @@ export class Metrics {
 
   sandboxStarted({ role, seconds }: { role: string; seconds: number }): void {
     this.#starts.observe({ role }, seconds);
+  }
+
+  warmPodWanted(outcome: 'hit' | 'empty' | 'unsuited'): void {
+    if (outcome === 'hit') this.#poolHits.inc();
+    else this.#poolMisses.inc({ reason: outcome });
+  }
+
+  /** All workers see the same pool, so this is the one figure that does not add up. */
+  warmPodsSeen(ready: number): void {
+    const about = { name: 'amelia_warm_pool_pods', help: 'Warm pods that are ready for a job' };
+    (this.#poolSize ??= new Gauge({ ...about, registers: [this.registry] })).set(ready);
   }
 
   hostRefused({ host, kind }: Pick<EgressRefusal, 'host' | 'kind'>): void {
