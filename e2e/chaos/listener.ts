@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowEvent } from '@amelia/contracts';
 import { EventSocket } from '../support/event-socket.ts';
 import { eventually } from '../support/eventually.ts';
-import type { Installation } from '../support/installation.ts';
 
 const RECONNECT_MS = 50;
+
+type OnEvent = (event: WorkflowEvent) => void;
 
 /** A WebSocket client that comes back with `since` whenever it is cut off, and drops no duplicate. */
 export class Listener {
@@ -14,12 +15,17 @@ export class Listener {
   #client: EventSocket | null = null;
   #closed = false;
 
-  constructor(amelia: Installation, onEvent: (event: WorkflowEvent) => void) {
-    this.#following = this.#follow(amelia, onEvent);
+  /** Each connection goes to the next of `urls`. */
+  constructor(urls: () => string[], onEvent: OnEvent, headers: Record<string, string> = {}) {
+    this.#following = this.#follow(urls, onEvent, headers);
   }
 
   async connected(): Promise<void> {
     await eventually('the WebSocket to connect', () => this.#client);
+  }
+
+  reconnect(): void {
+    this.#client?.socket.terminate();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -28,17 +34,17 @@ export class Listener {
     await this.#following;
   }
 
-  async #follow(amelia: Installation, onEvent: (event: WorkflowEvent) => void): Promise<void> {
+  async #follow(urls: () => string[], onEvent: OnEvent, headers: Record<string, string>): Promise<void> {
     for (let attempt = 0; !this.#closed; attempt++) {
-      const urls = amelia.urlsOf('events');
+      const url = urls()[attempt % urls().length] ?? '';
       const since = `?since=${this.events.at(-1)?.id ?? 0}`;
-      const client = await EventSocket.open(urls[attempt % urls.length] ?? '', since).catch(() => null);
+      const client = await EventSocket.open(url, since, headers).catch(() => null);
       if (client) await this.#read(client, onEvent);
       else await sleep(RECONNECT_MS);
     }
   }
 
-  async #read(client: EventSocket, onEvent: (event: WorkflowEvent) => void): Promise<void> {
+  async #read(client: EventSocket, onEvent: OnEvent): Promise<void> {
     const earlier = this.events.length;
     const takeNew = (): void => {
       for (const event of client.events.slice(this.events.length - earlier)) {

@@ -1,5 +1,5 @@
 import { agentOf, AgentTree, type JournalEntry, MAIN_AGENT } from '@amelia/contracts';
-import { differs, listed } from '../checks.ts';
+import { differs, listed } from '../verdicts.ts';
 import type { CrowdTrial } from './crowd.ts';
 import { FINAL_COUNT, PARTS } from './parts.ts';
 

@@ -1,6 +1,6 @@
 import { Installation } from '../../support/installation.ts';
 import { Run } from '../../support/run.ts';
-import { descendantsOf, killEach } from '../process-tree.ts';
+import { descendantsOf, killEach, killProgram } from '../process-tree.ts';
 import { Crowd, type CrowdTrial, REQUEST } from './crowd.ts';
 import { FILES } from './parts.ts';
 
@@ -38,10 +38,7 @@ function killRunner({ processes: [server] }: Installation): Promise<string> {
 }
 
 async function killServer(amelia: Installation): Promise<string> {
-  const descendants = descendantsOf(amelia.processes[0]?.program?.child.pid);
-  const stopped = amelia.stop('SIGKILL');
-  killEach(descendants);
-  await stopped;
+  await killProgram(amelia.processes[0]?.program, 'with its descendants');
   await amelia.start();
   return 'kill -9 server with its descendants';
 }

@@ -1,11 +1,10 @@
-import { hash } from 'node:crypto';
+import { draw } from '../seeded.ts';
 
 /** How long after a landmark of each phase a moment may fall. */
 const SPREAD_MS = {
   planning: 100,
   waiting: 50,
   approved: 30,
-  // Shorter than any reply, since a frozen worker's successor must have a call to repeat.
   streaming: 100,
   tools: 80,
   command: 300,
@@ -27,20 +26,19 @@ export interface Moment {
 export interface Wishes {
   /** Each gets a moment. A phase that is named again is hit again at the same landmark. */
   required: Phase[];
-  fill?: { upTo: number; from: Phase[] };
+  /** Other landmarks get one moment each, until there are so many. */
+  fillUpTo?: number;
 }
 
-export const ALL_PHASES = Object.keys(SPREAD_MS) as Phase[];
+const ALL_PHASES = Object.keys(SPREAD_MS) as Phase[];
 
 export function phaseOf(landmark: string): string {
   return landmark.slice(0, landmark.indexOf(':'));
 }
 
 /** Picks among an undisturbed run's landmarks, and keeps their order. */
-export function chooseMoments(seed: string, landmarks: string[], { required, fill }: Wishes): Moment[] {
-  const draw = (subject: string): number =>
-    hash('sha256', `${seed} ${subject}`, 'buffer').readUInt32BE() / 2 ** 32;
-  const shuffled = landmarks.toSorted((a, b) => draw(a) - draw(b));
+export function chooseMoments(seed: string, landmarks: string[], { required, fillUpTo }: Wishes): Moment[] {
+  const shuffled = landmarks.toSorted((a, b) => draw(seed, a) - draw(seed, b));
   const inPhases = (phases: string[]): string[] => shuffled.filter((one) => phases.includes(phaseOf(one)));
 
   const blows = new Map<string, number>();
@@ -49,16 +47,16 @@ export function chooseMoments(seed: string, landmarks: string[], { required, fil
     if (!landmark) throw new Error(`The undisturbed run had no phase "${phase}"`);
     blows.set(landmark, (blows.get(landmark) ?? 0) + 1);
   }
-  if (fill) {
-    const others = inPhases(fill.from).filter((landmark) => !blows.has(landmark));
-    for (const landmark of others.slice(0, fill.upTo - required.length)) blows.set(landmark, 1);
+  if (fillUpTo) {
+    const others = inPhases(ALL_PHASES).filter((landmark) => !blows.has(landmark));
+    for (const landmark of others.slice(0, fillUpTo - required.length)) blows.set(landmark, 1);
   }
 
   return landmarks.flatMap((landmark) =>
     Array.from({ length: blows.get(landmark) ?? 0 }, (_, index) => ({
       landmark,
       pass: index + 1,
-      delayMs: Math.floor(draw(`${landmark} ${index}`) * SPREAD_MS[phaseOf(landmark) as Phase]),
+      delayMs: Math.floor(draw(seed, `${landmark} ${index}`) * SPREAD_MS[phaseOf(landmark) as Phase]),
     })),
   );
 }

@@ -1,14 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TokenCounts, WorkflowEvent } from '@amelia/contracts';
+import type { WorkflowEvent } from '@amelia/contracts';
 import type { ModelRequest } from '@amelia/scripted-model';
-import { Decimal } from 'decimal.js';
-import type { LedgerRow } from './ledger-rows.ts';
+import { isExactRowOf } from '../ledger-rows.ts';
+import { differs, listed } from '../verdicts.ts';
 import { landmarkOf } from './progress.ts';
 import { FINAL_COUNT, TASK_TITLES } from './scenario.ts';
 import type { Hit, Trial } from './trial.ts';
-
-/** The scripted model's list prices. It serves no cached tokens here. */
-const USD_PER_TOKEN = { input: '0.000003', output: '0.000015' };
 
 /** Null if the promise was kept, and otherwise what was seen instead. */
 type Check = (trial: Trial, undisturbed: Trial) => string | null;
@@ -70,7 +67,7 @@ export const CHECKS: Record<string, Check> = {
     const unclaimed = calls.flatMap(({ usage }) => usage ?? []);
     const wrong = ledger.filter((row) => {
       if (row.estimated || row.input_tokens === 0) return false;
-      const index = unclaimed.findIndex((usage) => records(row, usage));
+      const index = unclaimed.findIndex((usage) => isExactRowOf(row, usage));
       if (index >= 0) unclaimed.splice(index, 1);
       return index < 0;
     });
@@ -101,24 +98,6 @@ export function repeatsAfter(hit: Hit, { hits, calls }: Trial): number {
   const asked = calls.map(({ request }) => landmarkOf(request));
   const isRepeat = asked.map((landmark, index) => asked.indexOf(landmark) < index);
   return isRepeat.slice(hit.callsBefore, hits[hits.indexOf(hit) + 1]?.callsBefore).filter(Boolean).length;
-}
-
-function records({ cost_usd, estimated, ...tokens }: LedgerRow, usage: TokenCounts): boolean {
-  const cost = Decimal.sum(
-    Decimal.mul(usage.input_tokens, USD_PER_TOKEN.input),
-    Decimal.mul(usage.output_tokens, USD_PER_TOKEN.output),
-  );
-  return isDeepStrictEqual(tokens, usage) && cost_usd !== null && cost.equals(cost_usd);
-}
-
-export function differs(seen: unknown, expected: unknown): string | null {
-  return isDeepStrictEqual(seen, expected)
-    ? null
-    : `${JSON.stringify(seen)}, not ${JSON.stringify(expected)}`;
-}
-
-export function listed(offenders: string[]): string | null {
-  return offenders.join('; ') || null;
 }
 
 function describe({ sequence, event_type }: WorkflowEvent): string {

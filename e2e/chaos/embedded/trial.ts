@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkflowDetail, WorkflowEvent } from '@amelia/contracts';
 import type { ModelCall } from '@amelia/scripted-model';
-import { succeeded } from '../support/api.ts';
-import { eventually } from '../support/eventually.ts';
-import { Installation, type Layout } from '../support/installation.ts';
+import { succeeded } from '../../support/api.ts';
+import { eventually } from '../../support/eventually.ts';
+import { Installation } from '../../support/installation.ts';
 import { Beacons } from './beacons.ts';
-import type { Blow, Target } from './blows.ts';
-import { type LedgerRow, ledgerRows } from './ledger-rows.ts';
-import { Listener } from './listener.ts';
+import { type LedgerRow, ledgerRows } from '../ledger-rows.ts';
+import { Listener } from '../listener.ts';
 import { type Moment, phaseOf } from './moments.ts';
-import { descendantsOf, livingProcesses } from './process-tree.ts';
+import { descendantsOf, killProgram, livingProcesses, type ProcessEntry } from '../process-tree.ts';
 import { Progress } from './progress.ts';
 import { FILES, profile, script } from './scenario.ts';
 
@@ -42,10 +41,10 @@ export interface Trial {
   leftovers: string[];
 }
 
-/** Takes the scenario from issue to branch, with a blow at each moment. The one human act is the approval. */
-export async function runTrial(layout: Layout, plan: { moment: Moment; blow: Blow }[]): Promise<Trial> {
+/** Takes the scenario from issue to branch, with the server killed at each moment. The one human act is the approval. */
+export async function runTrial(plan: Moment[]): Promise<Trial> {
   await using amelia = await Installation.create({
-    layout,
+    layout: 'embedded',
     env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}` },
   });
   const repository = amelia.repository(FILES);
@@ -59,33 +58,39 @@ export async function runTrial(layout: Layout, plan: { moment: Moment; blow: Blo
   Object.assign(amelia.env, { PATH: beacons.pathWithWatchedGit(repository), TMPDIR: temporary });
 
   await amelia.start();
-  await using listener = new Listener(amelia, (event) => progress.hear(event));
+  await using listener = new Listener(
+    () => amelia.urlsOf('events'),
+    (event) => progress.hear(event),
+  );
   await listener.connected();
   const workflow = await progress.holding(() => amelia.workflow(repository, profile(beacons)));
-  const target: Target = { amelia, workflow, offspring: [] };
+  /** Every process that a victim had started. None may be left at the end. */
+  const offspring: ProcessEntry[] = [];
 
   const hits: Hit[] = [];
-  const strike = async (steps: typeof plan): Promise<void> => {
-    for (const { moment, blow } of steps) {
+  const strike = async (moments: Moment[]): Promise<void> => {
+    for (const moment of moments) {
       await progress.reaches(moment.landmark, moment.pass);
       await sleep(moment.delayMs);
       const when = { at: new Date(), callsBefore: amelia.model.calls.length };
-      const what = await progress.holding(async () => {
-        const done = await blow(target);
+      const reach = moment.delayMs % 2 === 0 ? 'alone' : 'with its descendants';
+      await progress.holding(async () => {
+        offspring.push(...(await killProgram(amelia.processes[0]?.program, reach)));
+        await amelia.start();
         await listener.connected();
-        return done;
       });
-      hits.push({ ...moment, ...when, what });
+      hits.push({ ...moment, ...when, what: `kill -9 server ${reach}` });
     }
   };
-  const early = plan.filter(({ moment }) => ['planning', 'waiting'].includes(phaseOf(moment.landmark)));
+  const early = plan.filter((moment) => ['planning', 'waiting'].includes(phaseOf(moment.landmark)));
   await strike(early);
   await progress.reaches('waiting: approval is asked for');
   succeeded(await workflow.act('approve'));
   await strike(plan.slice(early.length));
   await progress.reaches('completed: the end');
 
-  const look = (): string[] => leftoversOf(target, [join(amelia.dataDirectory, 'sandboxes'), temporary]);
+  const look = (): string[] =>
+    leftoversOf(amelia, offspring, [join(amelia.dataDirectory, 'sandboxes'), temporary]);
   await eventually('tidiness', () => look().length === 0, TIDY_MS).catch(() => {});
   const leftovers = look();
   const [detail, storedEvents] = await Promise.all([workflow.detail(), workflow.events()]);
@@ -105,7 +110,7 @@ export async function runTrial(layout: Layout, plan: { moment: Moment; blow: Blo
   };
 }
 
-function leftoversOf({ amelia, offspring }: Target, folders: string[]): string[] {
+function leftoversOf(amelia: Installation, offspring: ProcessEntry[], folders: string[]): string[] {
   const living = livingProcesses();
   const orphans = living.filter(({ pid, command }) =>
     offspring.some((known) => known.pid === pid && known.command === command),

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Repository } from '../support/repository.ts';
+import type { Repository } from '../../support/repository.ts';
 
 const PAUSE_SECONDS = 0.5;
 

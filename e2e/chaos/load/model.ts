@@ -1,0 +1,95 @@
+import { hash } from 'node:crypto';
+import { type ModelRequest, roleOf, type ScriptedReply, turnOf } from '@amelia/scripted-model';
+import { issueOf } from '../../cluster-tests/support/cluster-workflow.ts';
+import { MODEL_KEY } from '../../support/installation.ts';
+import type { CallRecord } from './evidence/logs.ts';
+import { FROM_THE_SHELL } from './probes.ts';
+import { repliesIn } from './replies.ts';
+import type { Site } from './sites/site.ts';
+import type { Story } from './stories.ts';
+
+const FEWEST_INPUT_TOKENS = 1_000;
+
+/** A request of a story's first round that has not been made before. */
+export interface Cue {
+  story: Story;
+  role: string;
+  step: number;
+}
+
+type Notes = Pick<CallRecord, 'at' | 'abortedAt' | 'reply' | 'broken'>;
+
+/** Plays every story, and keeps the model's own log. A reply waits for `onCue`. */
+export class Model {
+  readonly #site: Site;
+  readonly #notes = new Map<ModelRequest, Notes>();
+  readonly #cued = new Set<string>();
+
+  constructor(site: Site, stories: Map<string, Story>, onCue: (cue: Cue) => Promise<void>) {
+    this.#site = site;
+    site.model.script = async (request) => {
+      const notes: Notes = { at: Date.now(), abortedAt: null, reply: null, broken: false };
+      const serial = this.#notes.set(request, notes).size;
+      request.signal.addEventListener('abort', () => (notes.abortedAt = Date.now()));
+      const story = stories.get(issueOf(request) ?? '');
+      if (!story) throw new Error('this call is of no workflow');
+
+      const cue = this.#cueOf(story, request);
+      const scripted = isFromShell(request) ? {} : await repliesIn(story, serial, site)(request);
+      // The text names the call in the journal, and the count of tokens names it in the ledger.
+      const text = `Reply ${serial}. ${scripted.text ?? ''}`.trim();
+      const fault = faultIn(story, request, cue);
+      notes.reply = {
+        text,
+        calls: (scripted.calls ?? []).map((call) => `${call.name} ${JSON.stringify(call.arguments)}`),
+      };
+      notes.broken = Boolean(fault && fault.kind !== 'silence');
+      if (cue) await onCue(cue);
+      return { ...scripted, text, fault, usage: { input_tokens: FEWEST_INPUT_TOKENS + serial } };
+    };
+  }
+
+  log(): CallRecord[] {
+    return this.#site.model.calls.map(({ request, receivedAt, repliedAt, usage }) => ({
+      issue: issueOf(request) ?? '',
+      role: isFromShell(request) ? 'shell' : roleOf(request),
+      model: request.model,
+      hasRealKey: [request.headers.authorization, request.headers['x-api-key']].join().includes(MODEL_KEY),
+      systemDigest: hash('sha256', request.system),
+      tools: request.tools,
+      messages: request.messages,
+      usage,
+      ended: repliedAt !== null,
+      // The server refused it, before any script.
+      ...(this.#notes.get(request) ?? {
+        at: performance.timeOrigin + receivedAt,
+        abortedAt: null,
+        reply: null,
+        broken: false,
+      }),
+    }));
+  }
+
+  #cueOf(story: Story, request: ModelRequest): Cue | null {
+    const { round, step } = turnOf(request);
+    const role = roleOf(request);
+    const name = `${story.issue} ${role} ${step}`;
+    if (isFromShell(request) || round > 1 || this.#cued.has(name)) return null;
+    this.#cued.add(name);
+    return { story, role, step };
+  }
+}
+
+function faultIn(
+  { cancel, brokenStream }: Story,
+  request: ModelRequest,
+  cue: Cue | null,
+): ScriptedReply['fault'] {
+  if (roleOf(request) !== 'developer' || turnOf(request).step !== 1) return undefined;
+  if (cancel === 'in a call') return { kind: 'silence' };
+  return (cue && brokenStream) ?? undefined;
+}
+
+function isFromShell(request: ModelRequest): boolean {
+  return turnOf(request).prompt.endsWith(FROM_THE_SHELL);
+}

@@ -1,0 +1,46 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Installation, ServerProcess } from '../../../support/installation.ts';
+import type { Program } from '../../../support/program.ts';
+
+const PARTS = ['api', 'events', 'worker'];
+const REPLICAS = 2;
+
+/** Gives each process that it starts a name of its own, which PostgreSQL sees on its connections. */
+export class Fleet {
+  readonly #amelia: Installation;
+  readonly #started = new Map<string, Program | undefined>();
+
+  constructor(amelia: Installation) {
+    this.#amelia = amelia;
+    const processes = PARTS.flatMap((part) =>
+      Array.from({ length: REPLICAS }, () => ({ args: ['service', part], port: 0 })),
+    );
+    amelia.processes.splice(0, Infinity, ...processes);
+  }
+
+  async start(processes = this.#amelia.processes): Promise<void> {
+    const starts = processes.map((server) => {
+      const name = `${server.args[1]}-${this.#started.size + 1}`;
+      this.#amelia.env.PGAPPNAME = name;
+      const starting = this.#amelia.start([server]);
+      this.#started.set(name, server.program);
+      return starting;
+    });
+    await Promise.all(starts);
+  }
+
+  named(name: string): ServerProcess | undefined {
+    return this.#amelia.processes.find(({ program }) => program === this.#started.get(name));
+  }
+
+  /** The replica that has run longest, so that all get their turn. */
+  eldest(part: string): string {
+    return [...this.#started.keys()].find((name) => name.startsWith(part) && this.named(name)) ?? '';
+  }
+
+  async saveLogs(folder: string): Promise<void> {
+    for (const [name, program] of this.#started)
+      await writeFile(join(folder, `${name}.log`), `${program?.stdout}${program?.stderr}`);
+  }
+}

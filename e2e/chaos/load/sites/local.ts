@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { Installation, MODEL_KEY } from '../../../support/installation.ts';
+import { Repository } from '../../../support/repository.ts';
+import { FILES, PROFILE } from '../project.ts';
+import { Fleet } from './fleet.ts';
+import { localBlows } from './local-blows.ts';
+import { sandboxed } from './local-processes.ts';
+import type { Site } from './site.ts';
+
+const LEASE_SECONDS = 6;
+
+/** Two api, two events and two workers of every role, as processes of this machine. Projects go into `folder`. */
+export async function startLocalSite(folder: string): Promise<Site> {
+  const amelia = await Installation.create({
+    layout: 'processes',
+    env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}` },
+  });
+  const { AMELIA_DATABASE_URL: databaseUrl = '', AMELIA_REDIS_URL: redisUrl = '' } = amelia.env;
+  const fleet = new Fleet(amelia);
+  let projects = 0;
+  try {
+    await fleet.start();
+    return {
+      model: amelia.model,
+      databaseUrl,
+      headers: {},
+      profile: await amelia.profile(PROFILE),
+      blows: localBlows(amelia, fleet),
+      secrets: [MODEL_KEY, new URL(databaseUrl).password, new URL(redisUrl).password],
+      searched: '.. /proc/$PPID/environ /proc/$PPID/cmdline',
+      network: null,
+      sandboxesOutliveWorkers: false,
+      gaps: [
+        'promise 6, and of promise 5 the files outside a sandbox, since these sandboxes are not confined',
+        'pods and upgrades. `--cluster` covers all of these',
+      ],
+      urlsOf: (part) => amelia.urlsOf(part),
+      newProject() {
+        const repository = checkoutInUse(join(folder, `projects/${++projects}`));
+        return { repository, origin: { worktree_path: repository.path } };
+      },
+      jobsWithSandbox: () => Promise.resolve(sandboxed(amelia).map(({ jobId }) => jobId)),
+      saveLogs: (logs) => fleet.saveLogs(logs),
+      [Symbol.asyncDispose]: () => amelia.remove(),
+    };
+  } catch (error) {
+    await amelia.remove();
+    throw error;
+  }
+}
+
+function checkoutInUse(path: string): Repository {
+  const repository = Repository.create(path, FILES);
+  repository.write({ staged: 'Staged\n' });
+  repository.git('add', 'staged');
+  repository.write({ 'README.md': 'Edited\n', 'diary-1': 'Untracked\n' });
+  return repository;
+}

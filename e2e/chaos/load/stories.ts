@@ -1,0 +1,109 @@
+import type { Fault } from '@amelia/scripted-model';
+import { draw, pick, shuffled } from '../seeded.ts';
+
+/** What a workflow's model and people will do. */
+export interface Plot {
+  /** A given plan saves a job. An Architect that `probes` looks for secrets and for ways out. */
+  planner: 'person' | 'architect' | 'probing architect';
+  tasks: 'one' | 'two in turn' | 'two side by side';
+  setback: 'failed test' | 'changes requested' | 'never approved' | null;
+  /** What people send, all at once, when the first plan waits. Any later plan is approved. */
+  decisions: ('approve' | 'reject' | 'cancel')[];
+  cancel: 'in a call' | 'in a command' | 'at delivery' | null;
+  /** What happens to the Developer's second reply, the first time that it is asked for. */
+  brokenStream: Fault | null;
+}
+
+export interface PlannedBlow {
+  kind: string;
+  /** It falls at this request of the first round. */
+  role: 'developer' | 'reviewer';
+  step: number;
+  /** So long after the reply. Null if it falls while the call is in flight. */
+  afterMs: number | null;
+}
+
+export interface Story extends Plot {
+  issue: string;
+  /** From 0 up to 1, for the timing of its races. */
+  luck: number;
+  blows: PlannedBlow[];
+}
+
+const PLAIN: Plot = {
+  planner: 'person',
+  tasks: 'one',
+  setback: null,
+  decisions: ['approve'],
+  cancel: null,
+  brokenStream: null,
+};
+
+/** Every run begins with these. The first four give each check and each sabotage something to work on. */
+const TWISTS: Partial<Plot>[] = [
+  { planner: 'probing architect', decisions: ['approve', 'approve'], brokenStream: { kind: 'cut' } },
+  { cancel: 'in a call' },
+  { setback: 'failed test', brokenStream: { kind: 'stream_error' } },
+  { planner: 'architect', decisions: [] },
+  { tasks: 'two side by side' },
+  { decisions: ['approve', 'cancel'] },
+  { decisions: ['reject', 'approve'] },
+  { cancel: 'in a command' },
+  { cancel: 'at delivery' },
+  { setback: 'never approved' },
+  { setback: 'changes requested', brokenStream: { kind: 'cut', cleanly: true } },
+  { tasks: 'two in turn' },
+];
+
+export const FEWEST_STORIES = 4;
+export const STORIES_WITH_EVERY_TWIST = TWISTS.length;
+
+const SHARE_WITH_TWIST = 0.4;
+const STORIES_PER_BLOW = 5;
+const LONGEST_DELAY_MS = 500;
+
+const MOMENTS = [
+  { role: 'developer', step: 0 },
+  { role: 'developer', step: 1 },
+  // A blow after one of these falls on a handover or a delivery.
+  { role: 'developer', step: 2 },
+  { role: 'reviewer', step: 1 },
+] as const;
+
+export function tellStories(seed: string, count: number, kindsOfBlow: string[]): Story[] {
+  const stories = Array.from({ length: count }, (_, index): Story => {
+    const issue = issueNumbered(index + 1);
+    const twist =
+      draw(seed, `${issue} twists`) < SHARE_WITH_TWIST ? pick(seed, `${issue} twist`, TWISTS) : {};
+    return { ...PLAIN, ...(TWISTS[index] ?? twist), issue, luck: draw(seed, `${issue} luck`), blows: [] };
+  });
+  planBlows(seed, stories, kindsOfBlow);
+  return stories;
+}
+
+/** One more, which looks for ways out and is then left waiting. */
+export function probeAfter(stories: Story[]): Story {
+  const issue = issueNumbered(stories.length + 1);
+  return { ...PLAIN, planner: 'probing architect', decisions: [], issue, luck: 0, blows: [] };
+}
+
+/** Deals whole rounds of every kind, evenly, to the stories that are sure to get to their moments. */
+function planBlows(seed: string, stories: Story[], kinds: string[]): void {
+  const bearers = stories.filter(
+    ({ decisions, cancel }) => decisions.includes('approve') && !decisions.includes('cancel') && !cancel,
+  );
+  const rounds = Math.ceil(stories.length / STORIES_PER_BLOW / kinds.length);
+  const dealt = Array.from({ length: rounds }, (_, round) => shuffled(`${seed} ${round}`, kinds)).flat();
+  for (const [index, kind] of dealt.entries()) {
+    const bearer = bearers[Math.floor((index * bearers.length) / dealt.length)];
+    // The first of each kind meets a call in flight, so that even a short run is sure of a victim.
+    const inFlight = index < kinds.length || draw(seed, `blow ${index} in flight`) < 1 / 3;
+    const moment = pick(seed, `blow ${index}`, bearer?.setback ? MOMENTS.slice(0, -1) : MOMENTS);
+    const afterMs = inFlight ? null : Math.floor(draw(seed, `blow ${index} delay`) * LONGEST_DELAY_MS);
+    bearer?.blows.push({ kind, ...moment, afterMs });
+  }
+}
+
+function issueNumbered(number: number): string {
+  return `LOAD-${String(number).padStart(6, '0')}`;
+}
