@@ -111,7 +111,7 @@ export class Load implements AsyncDisposable {
     }
   }
 
-  async #onCue({ story, role, step }: Cue): Promise<void> {
+  async #onCue({ story, role, task, step }: Cue): Promise<void> {
     const { issue, cancel, luck, blows } = story;
     if (cancel && step === 1 && role === (cancel === 'at delivery' ? 'reviewer' : 'developer')) {
       const cancelling = sleep(luck * LONGEST_CANCEL_DELAY_MS).then(() =>
@@ -120,7 +120,7 @@ export class Load implements AsyncDisposable {
       this.#errands.push(cancelling.catch((error: unknown) => this.#note(error)));
     }
     for (const blow of blows)
-      if (blow.role === role && blow.step === step) await this.striker.deal(issue, blow);
+      if (blow.role === role && blow.step === step) await this.striker.deal(issue, task, blow);
   }
 
   #hear(event: WorkflowEvent): void {

@@ -10,10 +10,11 @@ import type { Story } from './stories.ts';
 
 const FEWEST_INPUT_TOKENS = 1_000;
 
-/** A request of a story's first round that has not been made before. */
+/** The first request for a step of a story's first round. */
 export interface Cue {
   story: Story;
   role: string;
+  task: number;
   step: number;
 }
 
@@ -23,7 +24,8 @@ type Notes = Pick<CallRecord, 'at' | 'abortedAt' | 'reply' | 'broken'>;
 export class Model {
   readonly #site: Site;
   readonly #notes = new Map<ModelRequest, Notes>();
-  readonly #cued = new Set<string>();
+  /** By step. A request that is repeated waits as long as the first. */
+  readonly #waits = new Map<string, Promise<void>>();
 
   constructor(site: Site, stories: Map<string, Story>, onCue: (cue: Cue) => Promise<void>) {
     this.#site = site;
@@ -34,17 +36,22 @@ export class Model {
       const story = stories.get(issueOf(request) ?? '');
       if (!story) throw new Error('this call is of no workflow');
 
-      const cue = this.#cueOf(story, request);
+      const { task, round, step } = turnOf(request);
+      const role = roleOf(request);
+      const name = `${story.issue} ${role} ${round} ${step}`;
+      const isCue = round === 1 && !isFromShell(request) && !this.#waits.has(name);
+      if (isCue) this.#waits.set(name, onCue({ story, role, task, step }));
+
       const scripted = isFromShell(request) ? {} : await repliesIn(story, serial, site)(request);
       // The text names the call in the journal, and the count of tokens names it in the ledger.
       const text = `Reply ${serial}. ${scripted.text ?? ''}`.trim();
-      const fault = faultIn(story, request, cue);
+      const fault = faultIn(story, request, isCue);
       notes.reply = {
         text,
         calls: (scripted.calls ?? []).map((call) => `${call.name} ${JSON.stringify(call.arguments)}`),
       };
       notes.broken = Boolean(fault && fault.kind !== 'silence');
-      if (cue) await onCue(cue);
+      if (!isFromShell(request)) await this.#waits.get(name);
       return { ...scripted, text, fault, usage: { input_tokens: FEWEST_INPUT_TOKENS + serial } };
     };
   }
@@ -69,25 +76,16 @@ export class Model {
       }),
     }));
   }
-
-  #cueOf(story: Story, request: ModelRequest): Cue | null {
-    const { round, step } = turnOf(request);
-    const role = roleOf(request);
-    const name = `${story.issue} ${role} ${step}`;
-    if (isFromShell(request) || round > 1 || this.#cued.has(name)) return null;
-    this.#cued.add(name);
-    return { story, role, step };
-  }
 }
 
 function faultIn(
   { cancel, brokenStream }: Story,
   request: ModelRequest,
-  cue: Cue | null,
+  isFirst: boolean,
 ): ScriptedReply['fault'] {
   if (roleOf(request) !== 'developer' || turnOf(request).step !== 1) return undefined;
   if (cancel === 'in a call') return { kind: 'silence' };
-  return (cue && brokenStream) ?? undefined;
+  return (isFirst && brokenStream) || undefined;
 }
 
 function isFromShell(request: ModelRequest): boolean {

@@ -139,14 +139,12 @@ function inLog<Name extends keyof Logs>(
 
 /** The last call once more, a minute later. */
 function oneMore(calls: Logs['model']): Logs['model'] {
-  return calls
-    .slice(-1)
-    .map((call) => ({
-      ...call,
-      at: call.at + 60_000,
-      ended: true,
-      reply: { text: 'One more reply.', calls: [] },
-    }));
+  return calls.slice(-1).map((call) => ({
+    ...call,
+    at: call.at + 60_000,
+    ended: true,
+    reply: { text: 'One more reply.', calls: [] },
+  }));
 }
 
 function onBranch(

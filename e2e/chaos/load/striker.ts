@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../../support/eventually.ts';
 import type { BlowRecord } from './evidence/logs.ts';
 import type { Witness } from './evidence/witness.ts';
-import type { Site } from './sites/site.ts';
+import type { Harm, Site } from './sites/site.ts';
 import type { PlannedBlow } from './stories.ts';
+
+const VICTIM_PATIENCE_MS = 5 * 60_000;
 
 /** Deals the planned blows, and notes whom each hit and for how long. */
 export class Striker {
@@ -20,24 +23,33 @@ export class Striker {
   }
 
   /** Resolves when the reply that it waited for may go out. */
-  deal(issue: string, { kind, afterMs }: PlannedBlow): Promise<void> {
+  deal(issue: string, task: number, { kind, role, afterMs }: PlannedBlow): Promise<void> {
     const blow = this.#site.blows[kind];
     if (!blow) throw new Error(`There is no blow "${kind}"`);
     const reply = Promise.withResolvers<void>();
-    const strike = async (): Promise<void> => {
-      const aim = await this.#witness.aimAt(issue);
+    const strike = async (): Promise<[from: number, harm: Harm] | null> => {
+      const aim = await this.#witness.aimAt(issue, task, role);
       if (afterMs !== null) {
         reply.resolve();
         await sleep(afterMs);
       }
       const from = Date.now();
       const harm = await blow.strike(aim);
+      return harm && [from, harm];
+    };
+    const takeTurn = async (): Promise<void> => {
+      // Another blow may have taken the victim. A job whose reply is held back is sure to get a new one.
+      const hit = await (afterMs === null
+        ? eventually(`a victim for "${kind}"`, strike, VICTIM_PATIENCE_MS)
+        : strike());
       reply.resolve();
-      await harm?.over;
-      if (harm) this.log.push({ kind, issue, victims: harm.victims, from, until: Date.now() });
+      if (!hit) return;
+      const [from, { victims, over }] = hit;
+      await over;
+      this.log.push({ kind, issue, victims, from, until: Date.now() });
     };
     const earlier = this.#turns.get(blow.part) ?? Promise.resolve();
-    this.#turns.set(blow.part, earlier.then(strike).catch(this.#onError).finally(reply.resolve));
+    this.#turns.set(blow.part, earlier.then(takeTurn).catch(this.#onError).finally(reply.resolve));
     return reply.promise;
   }
 

@@ -48,9 +48,10 @@ const TRIGGERS = Object.entries(WATCHED).map(
 );
 
 const LATEST_CLAIM = `
-  SELECT job_id AS "jobId", writer AS holder, fence FROM witness.writes
-  WHERE target = 'jobs' AND value = 'running' AND run_id IN (SELECT id FROM workflows WHERE issue_id = $1)
-  ORDER BY number DESC LIMIT 1`;
+  SELECT job_id AS "jobId", writer AS holder, writes.fence FROM witness.writes JOIN jobs ON jobs.id = job_id
+  WHERE target = 'jobs' AND value = 'running' AND writes.run_id IN (SELECT id FROM workflows WHERE issue_id = $1)
+    AND assignment->>'task_index' = $2 AND role LIKE '%' || $3
+  ORDER BY writes.number DESC LIMIT 1`;
 
 /**
  * Has PostgreSQL itself note who wrote what, in which transaction. The product's tables keep only the latest state,
@@ -72,8 +73,8 @@ export class Witness implements AsyncDisposable {
     return witness;
   }
 
-  async aimAt(issue: string): Promise<Aim> {
-    const [claim] = await this.#ask<Omit<Aim, 'witness'>>(LATEST_CLAIM, issue);
+  async aimAt(issue: string, task: number, role: string): Promise<Aim> {
+    const [claim] = await this.#ask<Omit<Aim, 'witness'>>(LATEST_CLAIM, issue, task - 1, role);
     if (!claim) throw new Error(`No job of ${issue} has been claimed`);
     return { ...claim, witness: this };
   }
