@@ -30,6 +30,8 @@ export interface InstallationOptions {
   /** How many of each process there are, in the `processes` layout. */
   replicas?: number;
   env?: Variables;
+  /** What is run as `amelia`, if not this checkout's build. */
+  command?: Command;
   model?: Partial<ScriptedModelOptions>;
 }
 
@@ -55,7 +57,6 @@ export class Installation {
   readonly servers: Servers | null;
   readonly env: Variables;
   readonly processes: ServerProcess[];
-  /** What is run as `amelia`. */
   command: Command = AMELIA;
   #made = 0;
 
@@ -89,6 +90,7 @@ export class Installation {
     layout = SUITE_LAYOUT,
     replicas = 2,
     env,
+    command = AMELIA,
     model,
   }: InstallationOptions = {}): Promise<Installation> {
     const scripted = await startScriptedModel({ script: workflowScript({}), apiKey: MODEL_KEY, ...model });
@@ -104,6 +106,7 @@ export class Installation {
       { ...addresses, ...env },
       layout === 'processes' ? services : [['dev']],
     );
+    amelia.command = command;
 
     // Making a database takes several seconds, so the suite makes one and copies it.
     const template = process.env.AMELIA_E2E_DATABASE_TEMPLATE;

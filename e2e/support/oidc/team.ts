@@ -1,6 +1,6 @@
 import { ACCESS_ROLES, SIGN_IN_CALLBACK_PATH, SIGN_IN_PATH } from '@amelia/contracts';
 import { Api } from '../api.ts';
-import { Installation } from '../installation.ts';
+import { Installation, type InstallationOptions } from '../installation.ts';
 import type { Variables } from '../program.ts';
 import { Browser, PUBLIC_URL } from './browser.ts';
 import { CLIENT, IdentityProvider } from './identity-provider.ts';
@@ -17,7 +17,7 @@ export class Team {
     this.provider = provider;
   }
 
-  static async start(variables: Variables = {}): Promise<Team> {
+  static async start(variables: Variables = {}, options: InstallationOptions = {}): Promise<Team> {
     const publicUrl = variables.AMELIA_PUBLIC_URL ?? PUBLIC_URL;
     const provider = await IdentityProvider.start(publicUrl + SIGN_IN_CALLBACK_PATH);
     const groups = ACCESS_ROLES.map(
@@ -33,7 +33,7 @@ export class Team {
       ...Object.fromEntries(groups),
       ...variables,
     };
-    const amelia = await Installation.create({ env, replicas: 1 });
+    const amelia = await Installation.create({ ...options, env, replicas: 1 });
     // Where the parts run apart, a sign-in begins on one replica and ends on another.
     if (amelia.processes.length > 1) amelia.processes.push({ args: ['service', 'api'], port: 0 });
     for (const { args } of amelia.processes) args.push('--bind-all');

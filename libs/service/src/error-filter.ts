@@ -1,5 +1,5 @@
 import { AmeliaError, type ErrorBody, HTTP_STATUS_BY_CODE, LIMITS, messageOf } from '@amelia/contracts';
-import { isOutage, RunNotFound } from '@amelia/store';
+import { isDatabaseFull, isOutage, RunNotFound } from '@amelia/store';
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { errorFields, Log } from './log.ts';
@@ -26,6 +26,10 @@ function explained(error: unknown, path: string): AmeliaError {
   if (error instanceof RunNotFound && path.startsWith('/api/runs/'))
     return new AmeliaError('NOT_FOUND', 'Run not found', error.details);
   if (error instanceof AmeliaError) return error;
+  if (isDatabaseFull(error))
+    return new AmeliaError('UNAVAILABLE', "The database's disk is full. Free some space, and try again.");
+  if (error instanceof Error && 'code' in error && error.code === 'ENOSPC')
+    return new AmeliaError('UNAVAILABLE', "The server's disk is full. Free some space, and try again.");
   if (isOutage(error))
     return new AmeliaError('UNAVAILABLE', 'The database cannot be reached. Try again shortly.');
 

@@ -7,7 +7,7 @@ export { Repositories } from './configuration/repositories.ts';
 export { Settings } from './configuration/settings.ts';
 export { Database, type DatabaseLocation } from './database/database.ts';
 export { Notifications } from './database/notifications.ts';
-export { isOutage, Unusable } from './database/outage.ts';
+export { isDatabaseFull, isOutage, Unusable } from './database/outage.ts';
 export type { JobRow } from './jobs/entities.ts';
 export { type JobClaim, type Lease, leaseLost, Leases } from './jobs/leases.ts';
 export { Outbox } from './jobs/outbox.ts';

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Duplex } from 'node:stream';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { AmeliaError, messageOf } from '@amelia/contracts';
 import type { ClientConfig } from 'pg';
+import { RestartingThread } from './restarting-thread.ts';
 
 export interface EmbeddedServer {
   /** Connects the real `pg` driver, with no port or password. */
@@ -13,29 +12,20 @@ export interface EmbeddedServer {
 
 /** Runs PGlite on a thread of its own. It has no lock, so the caller must own the folder. */
 export async function startEmbeddedServer(directory: string): Promise<EmbeddedServer> {
-  const thread = new Worker(createRequire(import.meta.url).resolve('#database-thread'), {
-    workerData: directory,
-  });
-  await once(thread, 'message').catch((error: unknown) => {
-    throw new AmeliaError(
-      'UNAVAILABLE',
-      `The database in ${directory} cannot be opened (${messageOf(error)}). Check the folder's permissions and free space.`,
-    );
-  });
+  const entry = createRequire(import.meta.url).resolve('#database-thread');
+  const thread = new RestartingThread(directory, () => new Worker(entry, { workerData: directory }));
+  await thread.start();
   return {
     // `ssl` is stated so that a PGSSLMODE meant for some other database has no say.
-    connection: { stream: () => connect(thread), user: 'postgres', ssl: false },
-    async stop() {
-      thread.postMessage('close');
-      await once(thread, 'exit');
-    },
+    connection: { stream: () => connect(thread.current()), user: 'postgres', ssl: false },
+    stop: () => thread.stop(),
   };
 }
 
 /** As much of a `net.Socket` as `pg` uses. */
-function connect(thread: Worker): Duplex {
+function connect(thread: Worker | Error): Duplex {
   const { port1: port, port2: remote } = new MessageChannel();
-  thread.postMessage(remote, [remote]);
+  if (thread instanceof Worker) thread.postMessage(remote, [remote]);
   const socket = new Duplex({
     read() {},
     writev(writes, done) {
@@ -51,7 +41,8 @@ function connect(thread: Worker): Duplex {
   port.once('close', () => socket.destroy());
   const ignore = (): Duplex => socket;
   return Object.assign(socket, {
-    connect: () => process.nextTick(() => socket.emit('connect')),
+    connect: () =>
+      process.nextTick(() => (thread instanceof Worker ? socket.emit('connect') : socket.destroy(thread))),
     setNoDelay: ignore,
     setKeepAlive: ignore,
     ref: ignore,

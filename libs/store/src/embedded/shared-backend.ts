@@ -101,6 +101,8 @@ export class SharedBackend {
       else reply.push(message);
     }
     connection.port.postMessage(Buffer.concat(reply));
+    // After a PANIC, PGlite answers every statement with nothing. This ends the thread, so that another is started.
+    if (!reply.some(([type]) => type === wire.READY_FOR_QUERY)) throw new Error('The backend has died.');
     if (this.#inTransaction) {
       this.#idleTimer = setTimeout(() => {
         connection.port.postMessage(wire.IDLE_TOO_LONG);

@@ -3,15 +3,14 @@ import { once } from 'node:events';
 import { appendFileSync, mkdtempSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Command } from '../../support/program.ts';
-import type { Volume } from '../../support/servers.ts';
+import type { Command } from './program.ts';
+import type { Volume } from './servers.ts';
 
 const SIZE = '160m';
 const CHUNK = Buffer.alloc(2 ** 20);
 
-export function canMountDisks(): boolean {
-  return spawnSync('unshare', ['--mount', 'true']).status === 0;
-}
+/** It takes Linux and root. In CI, a test that needs a disk fails without them. */
+export const LACKS_MOUNTS = !process.env.CI && spawnSync('unshare', ['--mount', 'true']).status !== 0;
 
 /** A tmpfs in a mount namespace of its own, so that no mount outlives the test, however it ends. */
 export class SmallDisk implements Volume, AsyncDisposable {
