@@ -1,24 +1,27 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import type { Readable } from 'node:stream';
+import { finished, type Readable } from 'node:stream';
 import { AmeliaError } from '@amelia/contracts';
 
 /** Past the limit the rest is discarded, and the connection lives on to carry the refusal. */
-export async function readBody(
+export function readBody(
   message: Readable & Pick<IncomingMessage, 'headers'>,
   limitBytes: number,
 ): Promise<Buffer> {
-  if (Number(message.headers['content-length']) > limitBytes) throw tooLarge(limitBytes);
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of message.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > limitBytes) break;
-    chunks.push(chunk);
-  }
-  if (bytes <= limitBytes) return Buffer.concat(chunks, bytes);
-  message.resume();
-  throw tooLarge(limitBytes);
+  return new Promise((resolve, reject) => {
+    if (Number(message.headers['content-length']) > limitBytes) return reject(tooLarge(limitBytes));
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const collect = (chunk: Buffer): void => {
+      bytes += chunk.length;
+      if (bytes <= limitBytes) return void chunks.push(chunk);
+      message.off('data', collect);
+      chunks.length = 0;
+      reject(tooLarge(limitBytes));
+    };
+    message.on('data', collect).once('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    finished(message, { writable: false }, (error) => error && reject(error));
+  });
 }
 
 export function decodeText(body: Buffer): string {

@@ -120,8 +120,12 @@ class AgentLoop {
         });
     }
     const context = new ContextWindow(model, prompt, this.#journal, budget);
+    const whileThinking = (): void => {
+      this.#checkpoints.startIfChanged();
+      this.#toolbox.prepare();
+    };
     return async () => {
-      const reply = await context.nextReply(() => this.#checkpoints.startIfChanged());
+      const reply = await context.nextReply(whileThinking);
       if (reply) await this.#journal.append(this.#progress.catchUp().withUniqueCallIds(reply));
       // Even steps that changed no file are forgotten only behind a checkpoint.
       else this.#checkpoints.noteChange();

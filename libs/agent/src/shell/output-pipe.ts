@@ -9,6 +9,7 @@ const scratch = Buffer.allocUnsafe(64 * 1024);
 export interface OutputPipe {
   /** For the command's stdout and stderr alike, which keeps their order. */
   readonly writeFd: number;
+  read(onData: (chunk: Buffer) => void): void;
   /** Call once the shell has exited. Collects what is left, without waiting for background processes. */
   finish(): void;
 }
@@ -17,13 +18,17 @@ export interface OutputPipe {
  * A named pipe, since Node's own pipes are sockets: `echo > /dev/stderr` fails on those, and they
  * cannot be emptied at once when the shell exits.
  */
-export function openOutputPipe(path: string, onData: (chunk: Buffer) => void): OutputPipe {
+export function openOutputPipe(path: string): OutputPipe {
   if (!existsSync(path)) execFileSync('mkfifo', ['-m', '600', path]);
   const readFd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const writeFd = openSync(path, constants.O_WRONLY);
-  const reader = new Socket({ fd: readFd, writable: false }).on('data', onData);
+  const reader = new Socket({ fd: readFd, writable: false });
+  let onData: (chunk: Buffer) => void = () => {};
   return {
     writeFd,
+    read(listener) {
+      reader.on('data', (onData = listener));
+    },
     finish() {
       closeSync(writeFd);
       if (drain(readFd, onData) === 'closed') {

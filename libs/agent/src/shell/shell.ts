@@ -1,10 +1,10 @@
 import { LIMITS } from '@amelia/contracts';
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { CapturedOutput } from './captured-output.ts';
-import { openOutputPipe } from './output-pipe.ts';
+import { openOutputPipe, type OutputPipe } from './output-pipe.ts';
 import { ProcessGroups } from './process-groups.ts';
+import { WaitingShell } from './waiting-shell.ts';
 
 const NOBODY_AT_THE_TERMINAL = {
   PAGER: 'cat',
@@ -43,21 +43,43 @@ interface Extras {
   readonly env?: NodeJS.ProcessEnv;
 }
 
+interface Standby {
+  readonly shell: WaitingShell;
+  readonly pipe: OutputPipe;
+}
+
 /** Runs commands one at a time, each in a fresh shell and process group. */
 export class Shell {
   readonly #pipePath: string;
   readonly #env: NodeJS.ProcessEnv;
   readonly #groups = new ProcessGroups();
+  #standby: Standby | null = null;
+  #isRunning = false;
 
   constructor(scratchDirectory: string, env: NodeJS.ProcessEnv) {
     this.#pipePath = join(scratchDirectory, 'output.fifo');
     this.#env = { ...env, ...NOBODY_AT_THE_TERMINAL };
   }
 
+  /** Starts the next command's shell ahead of it, which takes longer than many a command does. */
+  prepare(directory: string): void {
+    if (this.#isRunning || this.#standby) return;
+    try {
+      this.#standby = this.#standBy(directory);
+    } catch {
+      // The command will meet the same trouble, and report it.
+    }
+  }
+
   async run(command: Command): Promise<CommandResult> {
     const output = new CapturedOutput(command.keptBytes ?? LIMITS.toolOutputRecordedBytes);
-    const pipe = openOutputPipe(this.#pipePath, (chunk) => output.add(chunk));
-    const exit = await this.#execute(command, pipe.writeFd).finally(() => pipe.finish());
+    const { shell, pipe } = this.#takeStandby(command.directory);
+    pipe.read((chunk) => output.add(chunk));
+    this.#isRunning = true;
+    const exit = await this.#execute(shell, command).finally(() => {
+      pipe.finish();
+      this.#isRunning = false;
+    });
     return { ...exit, output: output.text(), outputBytes: output.totalBytes };
   }
 
@@ -82,35 +104,58 @@ export class Shell {
 
   /** Ends the running command, and whatever earlier ones left in the background. */
   killAll(): void {
+    this.#dismissStandby();
     this.#groups.killAll();
   }
 
+  #standBy(directory: string): Standby {
+    const pipe = openOutputPipe(this.#pipePath);
+    try {
+      const shell = new WaitingShell({ directory, env: this.#env, outputFd: pipe.writeFd });
+      if (shell.group !== undefined) this.#groups.add(shell.group);
+      const forget = (): void => this.#groups.forgetEmpty();
+      shell.exit.then(forget, forget);
+      return { shell, pipe };
+    } catch (error) {
+      pipe.finish();
+      throw error;
+    }
+  }
+
+  #takeStandby(directory: string): Standby {
+    if (!this.#standby?.shell.waitsIn(directory)) this.#dismissStandby();
+    const taken = this.#standby ?? this.#standBy(directory);
+    this.#standby = null;
+    return taken;
+  }
+
+  #dismissStandby(): void {
+    this.#standby?.shell.give('');
+    this.#standby?.pipe.finish();
+    this.#standby = null;
+  }
+
   async #execute(
-    { command, directory, timeoutSeconds, signal }: Command,
-    outputFd: number,
+    shell: WaitingShell,
+    { command, timeoutSeconds, signal }: Command,
   ): Promise<Pick<CommandResult, 'exitCode' | 'timedOut'>> {
-    const shell = spawn('bash', ['-c', '--', command], {
-      cwd: directory,
-      env: this.#env,
-      detached: true,
-      stdio: ['ignore', outputFd, outputFd],
-    });
-    const group = shell.pid;
-    if (group === undefined) throw (await once(shell, 'error'))[0];
-    this.#groups.add(group);
+    const kill = (): void => {
+      if (shell.group !== undefined) this.#groups.kill(shell.group);
+    };
+    if (signal?.aborted) kill();
+    else shell.give(command);
 
     let timedOut = false;
     const timer = setTimeout(() => {
       timedOut = true;
-      this.#groups.kill(group);
+      kill();
     }, timeoutSeconds * 1000);
-    const kill = (): void => this.#groups.kill(group);
-    if (signal?.aborted) kill();
     signal?.addEventListener('abort', kill);
-    const [exitCode] = (await once(shell, 'exit')) as [number | null];
-    signal?.removeEventListener('abort', kill);
-    clearTimeout(timer);
-    this.#groups.forgetEmpty();
-    return { exitCode, timedOut };
+    try {
+      return { exitCode: await shell.exit, timedOut };
+    } finally {
+      signal?.removeEventListener('abort', kill);
+      clearTimeout(timer);
+    }
   }
 }

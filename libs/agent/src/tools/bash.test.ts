@@ -1,6 +1,7 @@
 import { LIMITS } from '@amelia/contracts';
 import * as fc from 'fast-check';
-import { rmSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, rmSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -88,6 +89,64 @@ describe('bash', () => {
     expect((await bash('echo fine')).content).toBe('fine\n');
     rmSync(directory, { recursive: true });
     expect(await bash('true')).toMatchObject({ is_error: true });
+  });
+});
+
+describe('a shell that was started ahead of its command', () => {
+  function prepared() {
+    const workspace = newBash();
+    workspace.shell.prepare(workspace.directory);
+    const listing = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,command='], { encoding: 'utf8' });
+    const waiting = new RegExp(`^ *(\\d+) +${process.pid} .*BASH_EXECUTION_STRING`, 'm');
+    return { ...workspace, pid: Number(waiting.exec(listing)[1]) };
+  }
+
+  it('runs that one command, as a child of the agent', async () => {
+    const { bash, pid } = prepared();
+
+    expect((await bash('echo $$ $PPID')).content).toBe(`${pid} ${process.pid}\n`);
+    expect((await bash('echo $$')).content).not.toBe(`${pid}\n`);
+  });
+
+  it.each([
+    [`cat <<'END'\n\\n $x "é" \u0001\n\nEND\n`],
+    ['true\nno-such-program'],
+    ['-x'],
+    ['set -e; false; echo after'],
+    ['trap "echo bye" EXIT; exit 4'],
+    ['echo $0 $# "[$IFS]" "[$REPLY]"; echo >&3'],
+  ])('gives for %j what `bash -c` does', async (command) => {
+    const { shell, directory } = prepared();
+    const plain = spawnSync('sh', ['-c', 'exec bash -c -- "$0" 2>&1 </dev/null', command], {
+      encoding: 'utf8',
+    });
+
+    const result = await shell.run({ command, directory, timeoutSeconds: 60 });
+
+    expect(result).toMatchObject({ output: plain.stdout, exitCode: plain.status });
+  });
+
+  it('is replaced if it was killed meanwhile', async () => {
+    const { bash, pid } = prepared();
+    process.kill(pid, 'SIGKILL');
+    await hasEnded(pid);
+
+    expect((await bash('echo fine')).content).toBe('fine\n');
+  });
+
+  it('is replaced if its folder was', async () => {
+    const { bash, directory, pid } = prepared();
+    rmSync(directory, { recursive: true });
+    mkdirSync(directory);
+
+    expect((await bash('touch new; ls')).content).toBe('new\n');
+    await hasEnded(pid);
+  });
+
+  it('ends with the job', async () => {
+    const { shell, pid } = prepared();
+    shell.killAll();
+    await hasEnded(pid);
   });
 });
 

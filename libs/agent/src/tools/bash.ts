@@ -28,6 +28,7 @@ export function bashTool(shell: Shell, directory: string): Tool {
       'with `&` lives until your job ends; send its output to a file.',
     input,
     changesFiles: true,
+    prepare: () => shell.prepare(directory),
     async run({ command, timeout_seconds }, shownChars, signal) {
       const timeoutSeconds = Math.min(timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS);
       const result = await shell.run({ command, directory, timeoutSeconds, signal });

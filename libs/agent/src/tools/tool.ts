@@ -11,6 +11,8 @@ export interface Tool {
   readonly definition: ToolDefinition;
   /** Whether a call needs a checkpoint after it, and must be repeated if that is lost. */
   readonly changesFiles: boolean;
+  /** Called while the model thinks, for work that would otherwise delay a call. */
+  readonly prepare?: () => void;
   /** What it throws becomes an error result. Text beyond `shownChars` reaches only the record. */
   run(rawArguments: string, shownChars: number, signal?: AbortSignal): Promise<ToolOutput>;
 }
@@ -20,6 +22,7 @@ interface ToolSpec<Input> {
   readonly description: string;
   readonly input: z.ZodType<Input>;
   readonly changesFiles: boolean;
+  readonly prepare?: () => void;
   run(input: Input, shownChars: number, signal?: AbortSignal): Promise<ToolOutput> | ToolOutput;
 }
 
@@ -30,6 +33,7 @@ export function defineTool<Input>(spec: ToolSpec<Input>): Tool {
   return {
     definition: { name: spec.name, description: spec.description, parameters },
     changesFiles: spec.changesFiles,
+    prepare: spec.prepare,
     async run(rawArguments, shownChars, signal) {
       let input: Input;
       try {

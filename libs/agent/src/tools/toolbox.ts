@@ -23,6 +23,10 @@ export class Toolbox {
     this.#signal = signal;
   }
 
+  prepare(): void {
+    for (const tool of this.#tools.values()) tool.prepare?.();
+  }
+
   changesFiles(call: ToolCall, reply: Reply): boolean {
     return !reasonNotToRun(call, reply) && (this.#tools.get(call.name)?.changesFiles ?? false);
   }

@@ -1,6 +1,8 @@
-import { link, mkdir, rename, rm } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
+import { link, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git/git.ts';
+import { Launcher } from '../git/launcher.ts';
 import type { GitPath } from '../git/paths.ts';
 import { type FileChanges, findChanges, recordChanges } from './file-changes.ts';
 import { Packer } from './packer.ts';
@@ -42,10 +44,10 @@ export class Snapshots {
   private constructor({ files, directory, storeDirectory, baseTree, headTree, tree }: SnapshotSetting) {
     const keptIndex = join(storeDirectory, 'kept-index');
     this.#indexFiles = [join(storeDirectory, 'index'), keptIndex];
-    this.#seen = files;
-    this.#kept = files.with({ variables: { GIT_INDEX_FILE: keptIndex } });
+    this.#seen = files.with({ launcher: new Launcher(join(storeDirectory, 'launcher')) });
+    this.#kept = this.#seen.with({ variables: { GIT_INDEX_FILE: keptIndex } });
     this.#directory = directory;
-    this.#packer = new Packer(files, baseTree, tree);
+    this.#packer = new Packer(this.#seen, baseTree, tree);
     this.#headTree = headTree;
     this.#tree = tree;
   }
@@ -131,7 +133,7 @@ export class Snapshots {
 
   async #findChanges(): Promise<FileChanges> {
     // An agent can delete even this.
-    await mkdir(this.#directory, { recursive: true });
+    mkdirSync(this.#directory, { recursive: true });
     const { written, removed } = await findChanges(this.#seen, this.#directory);
     return { written: this.#withoutPassedOver(written), removed };
   }

@@ -1,11 +1,14 @@
 import { execFile } from 'node:child_process';
 import { Readable } from 'node:stream';
 import { type GitSettings, gitEnvironment } from './environment.ts';
+import type { Launcher } from './launcher.ts';
 
 export interface GitContext {
   readonly cwd: string;
   readonly variables?: Readonly<Record<string, string>>;
   readonly settings?: GitSettings;
+  /** Only for commands that may be repeated, as one is if the launcher fails. */
+  readonly launcher?: Launcher;
 }
 
 interface RunOptions {
@@ -46,15 +49,27 @@ export class Git {
     this.#environment = { ...gitEnvironment(context.settings ?? {}), ...context.variables };
   }
 
-  with({ cwd = this.#context.cwd, variables, settings }: Partial<GitContext>): Git {
+  with({ cwd = this.#context.cwd, variables, settings, launcher }: Partial<GitContext>): Git {
     return new Git({
       cwd,
+      launcher: launcher ?? this.#context.launcher,
       variables: { ...this.#context.variables, ...variables },
       settings: { ...this.#context.settings, ...settings },
     });
   }
 
-  run(args: readonly string[], { input, maxBytes = Infinity, signal }: RunOptions = {}): Promise<GitOutput> {
+  async run(args: readonly string[], options: RunOptions = {}): Promise<GitOutput> {
+    const { launcher, cwd } = this.#context;
+    const { input = '', maxBytes, signal } = options;
+    const needsWatching = input instanceof Readable || maxBytes !== undefined || signal !== undefined;
+    const ended =
+      launcher && !needsWatching && (await launcher.run({ args, cwd, env: this.#environment, input }));
+    if (!ended) return this.#spawn(args, options);
+    if (ended.exitCode !== 0) throw new GitError(ended.exitCode, ended.stderr);
+    return { stdout: ended.stdout, stderr: ended.stderr, truncated: false };
+  }
+
+  #spawn(args: readonly string[], { input, maxBytes = Infinity, signal }: RunOptions): Promise<GitOutput> {
     return new Promise((resolve, reject) => {
       const options = {
         cwd: this.#context.cwd,

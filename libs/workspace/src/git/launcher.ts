@@ -1,0 +1,131 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+
+/**
+ * Each line of input asks for one run, and each line of output is an exit status. The request's words end in NUL, and are
+ * never read as shell text: a folder, a count of variables, those variables, and git's arguments.
+ */
+const SERVE = `
+while read -r; do
+  words=()
+  while IFS= read -r -d '' word; do words+=("$word"); done < request
+  (cd -- "\${words[0]}" && export "\${words[@]:2:words[1]}" && exec git "\${words[@]:2+words[1]}") < input > output 2> errors
+  echo $?
+done`;
+
+const OWN_VARIABLE = /^(GIT_\w+|LC_ALL)$/;
+/** Success, a refusal and wrong usage. Any other status may be the shell's, for a git that did not start or was killed. */
+const GIT_STATUSES = [0, 128, 129];
+const IDLE_MS = 120_000;
+
+export interface Launch {
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly input: string | Uint8Array;
+}
+
+export interface Ended {
+  readonly exitCode: number;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+type Shell = ChildProcessByStdio<Socket, Socket, null>;
+
+/**
+ * Starts git from a small shell that stays. To start a program itself, Node forks: that stops it for as long as a short
+ * git command takes, and slows it afterwards.
+ */
+export class Launcher {
+  readonly #directory: string;
+  readonly #written = new Map<string, string | Uint8Array>();
+  #shell: Shell | null = null;
+  #onStatus: ((status: number | null) => void) | null = null;
+  #idle: NodeJS.Timeout | undefined;
+
+  /** The folder is the launcher's alone, and it makes it. */
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  /** Null if the caller must start git itself: the shell is busy, or it could not see git to its end. */
+  async run(launch: Launch): Promise<Ended | null> {
+    if (this.#onStatus) return null;
+    this.#writeRequest(launch);
+    const shell = (this.#shell ??= this.#start(launch.env));
+    clearTimeout(this.#idle);
+    shell.stdout.ref();
+    shell.ref();
+    const exitCode = await new Promise<number | null>((resolve) => {
+      this.#onStatus = resolve;
+      shell.stdin.write('\n');
+    });
+    this.#onStatus = null;
+    shell.stdout.unref();
+    shell.unref();
+    this.#idle = setTimeout(() => this.#dismiss(shell), IDLE_MS).unref();
+
+    if (exitCode === null || !GIT_STATUSES.includes(exitCode)) return null;
+    return { exitCode, stdout: this.#take('output'), stderr: this.#take('errors').toString() };
+  }
+
+  #writeRequest({ args, cwd, env, input }: Launch): void {
+    const variables = Object.keys(env)
+      .filter((name) => OWN_VARIABLE.test(name))
+      .map((name) => `${name}=${env[name]}`);
+    const words = [cwd, variables.length, ...variables, ...args];
+    if (!this.#shell) {
+      mkdirSync(this.#directory, { recursive: true });
+      this.#written.clear();
+    }
+    this.#put('request', words.map((word) => `${word}\0`).join(''));
+    this.#put('input', input);
+  }
+
+  #put(name: string, content: string | Uint8Array): void {
+    if (typeof content === 'string' && this.#written.get(name) === content) return;
+    this.#written.delete(name);
+    // Some file systems send a file to the disk at once if it is written over.
+    rmSync(this.#path(name), { force: true });
+    writeFileSync(this.#path(name), content);
+    this.#written.set(name, content);
+  }
+
+  #take(name: string): Buffer {
+    const content = readFileSync(this.#path(name));
+    if (content.length > 0) rmSync(this.#path(name));
+    return content;
+  }
+
+  #start(env: NodeJS.ProcessEnv): Shell {
+    // With -p, bash reads no start-up file and takes no function or option from its environment.
+    const shell = spawn('bash', ['--norc', '-p', '-c', SERVE], {
+      cwd: this.#directory,
+      env: Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_VARIABLE.test(name))),
+      stdio: ['pipe', 'pipe', 'ignore'],
+    }) as unknown as Shell;
+    const answer = (status: number | null): void => {
+      if (this.#shell === shell) this.#onStatus?.(status);
+    };
+    const lost = (): void => {
+      answer(null);
+      this.#dismiss(shell);
+    };
+    shell.on('exit', lost).on('error', lost);
+    shell.stdin.on('error', lost).unref();
+    shell.stdout.on('data', (line: Buffer) => answer(Number.parseInt(line.toString())));
+    return shell;
+  }
+
+  #dismiss(shell: Shell): void {
+    shell.stdin.end();
+    if (this.#shell === shell) this.#shell = null;
+  }
+
+  #path(name: string): string {
+    return join(this.#directory, name);
+  }
+}
