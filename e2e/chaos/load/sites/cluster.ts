@@ -4,6 +4,7 @@ import { CoreV1Api, KubeConfig } from '@kubernetes/client-node';
 import { ClusterInstallation } from '../../../cluster-tests/support/cluster-installation.ts';
 import { secretsIn } from '../../../cluster-tests/support/kubernetes.ts';
 import { JOBS_NAMESPACE, NAMESPACE } from '../../../cluster-tests/support/release.ts';
+import { MODEL_KEY } from '../../../support/installation.ts';
 import { FILES, PROFILE } from '../project.ts';
 import { clusterBlows } from './cluster-blows.ts';
 import { clusterNetwork } from './cluster-network.ts';
@@ -15,6 +16,7 @@ export async function startClusterSite(short: boolean): Promise<Site> {
   const { outside } = amelia;
   const each = { replicas: short ? 1 : 2 };
   const values = {
+    models: { keys: { ANTHROPIC_API_KEY: MODEL_KEY } },
     api: each,
     events: each,
     gateway: each,
