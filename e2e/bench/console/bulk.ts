@@ -1,8 +1,9 @@
 import type { Sql } from '../../support/database.ts';
+import { copyRows, idFor } from '../support/copy-rows.ts';
 
 /** Adds whole copies of a workflow's row, each with an issue and a title of its own. */
 export async function copyWorkflow(sql: Sql, id: string, copies: number): Promise<void> {
-  const own = { id: `(left(md5(copy::text), 12) || '40008000' || lpad(copy::text, 12, '0'))::uuid` };
+  const own = { id: idFor('copy') };
   await copyRows(sql, 'runs', `id = '${id}'`, copies, own);
   await copyRows(sql, 'workflows', `id = '${id}'`, copies, {
     ...own,
@@ -31,22 +32,4 @@ export async function copyStep(sql: Sql, jobId: string, copies: number): Promise
   await copyRows(sql, 'ledger', `id = (SELECT id FROM ledger WHERE ${ofJob} LIMIT 1)`, copies, {
     id: 'gen_random_uuid()',
   });
-}
-
-/** `changes` gives some columns an expression, in which `copy` counts from 1. */
-async function copyRows(
-  sql: Sql,
-  table: string,
-  where: string,
-  copies: number,
-  changes: Record<string, string> = {},
-): Promise<void> {
-  const { rows } = await sql.query(`
-    SELECT attname AS name FROM pg_attribute
-    WHERE attrelid = '${table}'::regclass AND attnum > 0 AND NOT attisdropped AND attidentity = '' AND attgenerated = ''`);
-  const columns = (rows as { name: string }[]).map(({ name }) => name);
-  await sql.query(`
-    INSERT INTO ${table} (${columns.map((name) => `"${name}"`).join()})
-    SELECT ${columns.map((name) => changes[name] ?? `"${name}"`).join()}
-    FROM ${table}, generate_series(1, ${copies}) AS copy WHERE ${where}`);
 }
