@@ -7,6 +7,7 @@ import { afterAll, beforeEach, describe, expect, it } from 'vitest';
 import {
   Arrivals,
   Database,
+  Events,
   Inbox,
   Leases,
   Outbox,
@@ -166,4 +167,21 @@ it('keeps totals that agree with the lists through every change, folded or not',
   await counts.fold();
   await expectAgreement(3);
   expect(await database.manager.query('TABLE workflow_count_changes')).toEqual([]);
+});
+
+it('repeats the requests of many workflows at once, in order, and changes none of them', async () => {
+  const ids = (await dispatch('a1 a2 a3 a4')).map(({ runId }) => runId);
+  await fill(3, { finishEach: true });
+  await workflows.command(ids[1], { type: 'cancel', by });
+  const events = new Events(database);
+  const [{ id: since }] = await events.latest(1);
+  const before = await workflows.list({});
+
+  await workflows.announce([...ids, randomUUID()]);
+
+  const repeated = await events.after(since, 10);
+  expect(repeated.map(({ workflow_id }) => workflow_id)).toEqual([ids[0], ids[2]]);
+  const [first, second] = await events.ofType(ids[0], 'approval_required');
+  expect(second).toMatchObject({ message: first.message, data: first.data, sequence: first.sequence + 1 });
+  expect(await workflows.list({})).toEqual(before);
 });

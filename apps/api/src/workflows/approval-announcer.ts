@@ -1,8 +1,10 @@
-import { AmeliaError } from '@amelia/contracts';
 import { errorFields, Log } from '@amelia/service';
 import { Workflows } from '@amelia/store';
 import { WAITING_STAGES } from '@amelia/workflow';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+
+/** Few enough that no other writer of events waits long. */
+const AT_A_TIME = 100;
 
 /** After a restart, asks again for each approval and answer that is still owed. The start-up does not wait for it. */
 @Injectable()
@@ -27,14 +29,8 @@ export class ApprovalAnnouncer implements OnApplicationBootstrap, OnModuleDestro
   }
 
   async #announce(): Promise<void> {
-    for (const { id } of (
-      await this.workflows.list({ statuses: ['pending', 'blocked'], stages: WAITING_STAGES })
-    ).reverse()) {
-      if (this.#stopped) return;
-      await this.workflows.command(id, { type: 'announce' }).catch((error: unknown) => {
-        const decidedMeanwhile = error instanceof AmeliaError;
-        if (!decidedMeanwhile) throw error;
-      });
-    }
+    const waiting = await this.workflows.list({ statuses: ['pending', 'blocked'], stages: WAITING_STAGES });
+    const ids = waiting.map(({ id }) => id).reverse();
+    while (ids.length > 0 && !this.#stopped) await this.workflows.announce(ids.splice(0, AT_A_TIME));
   }
 }

@@ -33,15 +33,21 @@ export function eventColumns(events: EventDraft[]): string[][] {
   ];
 }
 
-export async function insertEvents(
+export function insertEvents(manager: EntityManager, runId: string, events: EventDraft[]): Promise<void> {
+  return insertEventsOfRuns(
+    manager,
+    events.map((event) => ({ ...event, runId })),
+  );
+}
+
+export async function insertEventsOfRuns(
   manager: EntityManager,
-  runId: string,
-  events: EventDraft[],
+  events: (EventDraft & { runId: string })[],
 ): Promise<void> {
   await manager.query(
     `INSERT INTO events (run_id, event_type, agent, message, data)
-     SELECT $1, * FROM unnest($2::text[], $3::text[], $4::text[], $5::json[])`,
-    [runId, ...eventColumns(events)],
+     SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::json[])`,
+    [events.map(({ runId }) => runId), ...eventColumns(events)],
   );
 }
 

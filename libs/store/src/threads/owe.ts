@@ -30,11 +30,13 @@ export async function owe(
   if (posts.length > 0) await notify(manager, 'amelia_posts');
 }
 
-/** If the tracker refused the workflow's last request, it is owed again: the cause may have been mended. */
-export async function oweRefusedRequest(manager: EntityManager, workflowId: string): Promise<void> {
+/** If the tracker refused a workflow's last request, it is owed again: the cause may have been mended. */
+export async function oweRefusedRequests(manager: EntityManager, workflowIds: string[]): Promise<void> {
   await manager.query(
     `UPDATE posts SET revision = revision + 1 WHERE refusal IS NOT NULL AND settled_revision = revision
-     AND id = (SELECT max(id) FROM posts WHERE workflow_id = $1 AND kind IN ('plan', 'question', 'change'))`,
-    [workflowId],
+     AND id IN (
+       SELECT max(id) FROM posts WHERE workflow_id = ANY ($1) AND kind IN ('plan', 'question', 'change')
+       GROUP BY workflow_id)`,
+    [workflowIds],
   );
 }

@@ -117,7 +117,7 @@ describe('what a workflow owes', () => {
   it('is nothing when a request is announced again, or a command is refused', async () => {
     const id = await planned();
     await sendAll();
-    await workflows.command(id, { type: 'announce' });
+    await workflows.announce([id]);
     await expect(workflows.command(id, { type: 'approve', planVersion: 7, by })).rejects.toThrow(/Plan 7/);
 
     expect(await sendAll()).toEqual([]);
@@ -231,7 +231,7 @@ describe('the order of sending', () => {
     await posts.refused(await claimPlan(), 'Locked.');
     expect(kinds(await sendAll(), 'thread')).toEqual(['reply']);
 
-    await workflows.command(id, { type: 'announce' });
+    await workflows.announce([id]);
     await posts.refused(await claimPlan(), 'Locked.');
     const events = await new Events(database).after('0', 100, id);
     expect(events.filter(({ event_type }) => event_type === 'post_refused')).toMatchObject([

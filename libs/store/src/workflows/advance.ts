@@ -4,7 +4,7 @@ import { insertEvents } from '../record/events.ts';
 import { findRun, type Locking, RunNotFound } from '../runs/any-run.ts';
 import { columnsAfter, directJobs, refusalError } from '../runs/transitions.ts';
 import { newsOf } from '../threads/news.ts';
-import { owe, oweRefusedRequest } from '../threads/owe.ts';
+import { owe, oweRefusedRequests } from '../threads/owe.ts';
 import { admit } from './admission.ts';
 import { pullRequestKey, WorkflowRow } from './entities.ts';
 import { keepReplacedPlan } from './replaced-plans.ts';
@@ -19,17 +19,25 @@ export async function existingWorkflow(
   throw new RunNotFound(id);
 }
 
+export function transitionOf(
+  { state, profile }: WorkflowRow,
+  input: Input,
+  now: Date,
+): ReturnType<typeof decide> {
+  return decide(state, input, {
+    maxReviewRounds: profile.max_review_rounds,
+    hasTestCommand: profile.test_command !== null,
+    now,
+  });
+}
+
 /**
  * Writes one transition of a locked workflow: its state, the next job, what the outside is to hear, and its events.
  * Events come last, since their lock is the one that every other writer waits for.
  */
 export async function advance(manager: EntityManager, workflow: WorkflowRow, input: Input): Promise<void> {
   const now = new Date();
-  const next = decide(workflow.state, input, {
-    maxReviewRounds: workflow.profile.max_review_rounds,
-    hasTestCommand: workflow.profile.test_command !== null,
-    now,
-  });
+  const next = transitionOf(workflow, input, now);
   if ('refused' in next)
     throw refusalError(workflow, next, input.type === 'start' ? 'WORKFLOW_CONFLICT' : undefined);
 
@@ -54,7 +62,7 @@ export async function advance(manager: EntityManager, workflow: WorkflowRow, inp
   if (earlier && earlier.version !== state.plan?.version)
     await keepReplacedPlan(manager, workflow.id, earlier);
   await directJobs(manager, workflow, next);
-  if (input.type === 'announce') await oweRefusedRequest(manager, workflow.id);
+  if (input.type === 'announce') await oweRefusedRequests(manager, [workflow.id]);
   else await owe(manager, workflow.id, newsOf({ before: workflow, state, events: next.events, at: now }));
   await insertEvents(manager, workflow.id, next.events);
 }

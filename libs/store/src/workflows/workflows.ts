@@ -1,4 +1,5 @@
 import {
+  AmeliaError,
   type CheckResult,
   type IssueLink,
   type JournalAppend,
@@ -15,6 +16,7 @@ import { type NewRun, openRun } from '../runs/new-run.ts';
 import { Runs } from '../runs/runs.ts';
 import { admit } from './admission.ts';
 import { advance, existingWorkflow } from './advance.ts';
+import { announceTogether } from './announcements.ts';
 import { WorkflowCounts } from './counts.ts';
 import { issueKey, WorkflowRow } from './entities.ts';
 import {
@@ -74,6 +76,16 @@ export class Workflows extends Runs {
 
   override get(id: string): Promise<WorkflowRow> {
     return existingWorkflow(this.database.manager, id, { lock: false });
+  }
+
+  /** Repeats the request of each that still waits for a person. */
+  async announce(ids: string[]): Promise<void> {
+    for (const id of await this.database.transaction((manager) => announceTogether(manager, ids))) {
+      await this.command(id, { type: 'announce' }).catch((error: unknown) => {
+        const decidedMeanwhile = error instanceof AmeliaError;
+        if (!decidedMeanwhile) throw error;
+      });
+    }
   }
 
   /** Newest first. */
