@@ -3,7 +3,7 @@ import { succeeded } from '../../support/api.ts';
 import { allHandled, deliveries } from '../../support/deliveries.ts';
 import { GitHubStandIn, type GitHubRepository, type Webhook } from '../../support/github/index.ts';
 import { Installation, type Layout } from '../../support/installation.ts';
-import { type Figure, median } from '../support/figures.ts';
+import { type Figure, median, percentile } from '../support/figures.ts';
 
 const REQUESTS = 1_000;
 const CONNECTIONS = 50;
@@ -95,7 +95,7 @@ async function p99Ms(calls: Call[]): Promise<number> {
     for (const call of unsent) timesMs.push(await send({ ...call, agent }));
   });
   agent.destroy();
-  return timesMs.sort((a, b) => a - b)[Math.ceil(timesMs.length * 0.99) - 1] ?? NaN;
+  return percentile(timesMs, 99);
 }
 
 /** Resolves to the time until the whole answer has come. */
