@@ -5,12 +5,17 @@ import { Notifications } from '@amelia/store';
 import type { OnModuleDestroy, OnModuleInit } from '@nestjs/common';
 import { type OnGatewayConnection, WebSocketGateway } from '@nestjs/websockets';
 import type { WebSocket } from 'ws';
+import { Encoding } from './encoding.ts';
 import { EventFeed } from './event-feed.ts';
+import { Outlet } from './outlet.ts';
 import { SocketTokens } from './socket-tokens.ts';
 import { Subscriber } from './subscriber.ts';
 
 const HEARTBEAT_MS = 30_000;
 const TRY_AGAIN_LATER = 1013;
+
+const FOR_MEMBERS = new Encoding(JSON.stringify);
+const FOR_VISITORS = new Encoding(jsonWithoutPeople);
 
 @WebSocketGateway({ path: EVENTS_SOCKET_PATH, maxPayload: LIMITS.socketMessageBytes })
 export class EventsGateway implements OnGatewayConnection<WebSocket>, OnModuleInit, OnModuleDestroy {
@@ -47,8 +52,9 @@ export class EventsGateway implements OnGatewayConnection<WebSocket>, OnModuleIn
   handleConnection(socket: WebSocket, request: IncomingMessage): void {
     this.tokens.watch(socket, request);
     const query = new URL(request.url ?? '', 'ws://localhost').searchParams;
-    const serialise = this.tokens.isVisit(request) ? jsonWithoutPeople : JSON.stringify;
-    const subscriber = new Subscriber(socket, query.getAll('workflow_id'), serialise);
+    const encoding = this.tokens.isVisit(request) ? FOR_VISITORS : FOR_MEMBERS;
+    const outlet = new Outlet(socket, request.socket);
+    const subscriber = new Subscriber(socket, outlet, encoding, query.getAll('workflow_id'));
     this.sockets.count = this.#subscribers.add(subscriber).size;
     socket.once('close', () => {
       this.#subscribers.delete(subscriber);

@@ -7,11 +7,11 @@ import {
   type ServerMessage,
 } from '@amelia/contracts';
 import type { WebSocket } from 'ws';
+import type { Encoding } from './encoding.ts';
 import type { EventFeed } from './event-feed.ts';
+import type { Outlet } from './outlet.ts';
 import { Subscription } from './subscription.ts';
 
-// Past this, what is not on record is dropped rather than queued.
-const BACKLOG_BYTES = 256 * 1024;
 const POLICY_VIOLATION = 1008;
 
 /** One WebSocket client. */
@@ -22,8 +22,9 @@ export class Subscriber {
 
   constructor(
     private readonly socket: WebSocket,
+    private readonly outlet: Outlet,
+    private readonly encoding: Encoding,
     workflowIds: string[],
-    private readonly serialise: (message: ServerMessage) => string,
   ) {
     for (const id of workflowIds) this.#subscription.add(id);
     socket.on('message', (data: Buffer) => this.#receive(data.toString()));
@@ -40,8 +41,10 @@ export class Subscriber {
     }
     let backfilled = known ? 0 : null;
     for await (const { events, last } of feed.follow(known ? since : lastId, this.#closed.signal)) {
+      // Closing can take half a minute, in which no send would wait, and all of history would be read for nobody.
+      if (this.socket.readyState !== this.socket.OPEN) return;
       const wanted = events.filter((event) => this.#subscription.includes(event.workflow_id));
-      await Promise.all(wanted.map((payload) => this.#send({ type: 'event', payload })));
+      await this.outlet.send(wanted.values().map((event) => this.encoding.event(event)));
       if (backfilled === null) continue;
       backfilled += wanted.length;
       if (!last) continue;
@@ -83,11 +86,10 @@ export class Subscriber {
   }
 
   #offer(message: ServerMessage): void {
-    if (this.socket.bufferedAmount < BACKLOG_BYTES) void this.#send(message);
+    this.outlet.offer(this.encoding.message(message));
   }
 
-  /** Resolves once the message has left, or the socket has closed. */
   #send(message: ServerMessage): Promise<void> {
-    return new Promise((resolve) => this.socket.send(this.serialise(message), () => resolve()));
+    return this.outlet.send([this.encoding.message(message)]);
   }
 }
