@@ -25,6 +25,7 @@ import { Briefings1798660000000 } from './1798660000000-briefings.ts';
 import { LocalBriefings1798670000000 } from './1798670000000-local-briefings.ts';
 import { FairTurns1798760000000 } from './1798760000000-fair-turns.ts';
 import { WorkflowCounts1798760000001 } from './1798760000001-workflow-counts.ts';
+import { OwedJobsById1798760000002 } from './1798760000002-owed-jobs-by-id.ts';
 
 /** Oldest first. A released migration is never edited: add another. */
 export const MIGRATIONS = [
@@ -55,4 +56,5 @@ export const MIGRATIONS = [
   LocalBriefings1798670000000,
   FairTurns1798760000000,
   WorkflowCounts1798760000001,
+  OwedJobsById1798760000002,
 ];
