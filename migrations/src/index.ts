@@ -23,6 +23,7 @@ import { LongJournals1798630000000 } from './1798630000000-long-journals.ts';
 import { Reports1798640000000 } from './1798640000000-reports.ts';
 import { Briefings1798660000000 } from './1798660000000-briefings.ts';
 import { LocalBriefings1798670000000 } from './1798670000000-local-briefings.ts';
+import { PreparedCheckouts1798740000000 } from './1798740000000-prepared-checkouts.ts';
 import { FairTurns1798760000000 } from './1798760000000-fair-turns.ts';
 import { WorkflowCounts1798760000001 } from './1798760000001-workflow-counts.ts';
 import { OwedJobsById1798760000002 } from './1798760000002-owed-jobs-by-id.ts';
@@ -54,6 +55,7 @@ export const MIGRATIONS = [
   Reports1798640000000,
   Briefings1798660000000,
   LocalBriefings1798670000000,
+  PreparedCheckouts1798740000000,
   FairTurns1798760000000,
   WorkflowCounts1798760000001,
   OwedJobsById1798760000002,

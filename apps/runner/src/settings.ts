@@ -38,6 +38,7 @@ const FOR_THE_SHELL = 'AMELIA_SHELL_';
 /** `AMELIA_SHELL_X` is the agent's X where the runner needs another, as with PATH in a pod. Empty, it unsets X. */
 export function shellEnvironment({
   AMELIA_LIFELINE,
+  AMELIA_OWN_FILE_SYSTEM,
   AMELIA_PORT_SOCKETS,
   AMELIA_WARM_POD,
   AMELIA_WORK_DIR,

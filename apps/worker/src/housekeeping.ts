@@ -1,6 +1,6 @@
 import type { WarmPool } from '@amelia/sandbox';
 import { Log, Metrics, Routine } from '@amelia/service';
-import { Database, Leases, Notifications, Runs } from '@amelia/store';
+import { Database, Leases, Notifications, PreparedCheckouts, Runs } from '@amelia/store';
 import { Injectable } from '@nestjs/common';
 import { WorkerOptions } from './worker-options.ts';
 
@@ -19,6 +19,7 @@ export class Housekeeping {
     private readonly database: Database,
     private readonly leases: Leases,
     private readonly runs: Runs,
+    private readonly prepared: PreparedCheckouts,
     private readonly notifications: Notifications,
     private readonly options: WorkerOptions,
     private readonly log: Log,
@@ -33,6 +34,7 @@ export class Housekeeping {
     );
     this.#routines = [
       collector,
+      new Routine('Removing prepared checkouts', MINUTE_MS, this.log, () => this.prepared.prune()),
       new Routine('Removing unused copies of repositories', 60 * MINUTE_MS, this.log, async () =>
         bases.prune(await this.runs.basesInUse()),
       ),

@@ -75,6 +75,12 @@ export function conformsAsSandbox(sandbox: () => SandboxUnderTest, claims: Claim
       token_usage: { calls: 4, estimated_calls: 0 },
     });
     expect(trial.delivered('ready.txt')).toBe('Prêt');
+    const setups = (await trial.workflow.events()).filter(
+      ({ event_type }) => event_type === 'setup_completed',
+    );
+    expect(setups.map(({ message }) => message)).toEqual(
+      [/kept as a snapshot/, /restored/, /restored/].map((words) => expect.stringMatching(words)),
+    );
     await leavesNothing(trial);
   });
 

@@ -44,6 +44,7 @@ export * from './plan-review.ts';
 export * from './plan.ts';
 export * from './pod.ts';
 export * from './resources.ts';
+export * from './prepared-checkout.ts';
 export * from './profile-rules.ts';
 export * from './profile.ts';
 export * from './providers.ts';

@@ -50,11 +50,13 @@ export interface JobHost {
   spec(): Promise<JobSpec>;
   /** A page of the journal, without the full outputs and the steps that only the record needs. */
   journal(from: number): Promise<RunnerPage>;
-  /** A git pack, or a skill's archive, that the spec names. */
+  /** A git pack, a skill's archive or a part of the prepared checkout, that the spec names. */
   pack(id: string): Promise<Uint8Array>;
   append(batch: JournalAppend): Promise<Steering | null>;
   checkpoint(checkpoint: Checkpoint, pack: Uint8Array | null): Promise<void>;
   keepArtifact(label: ArtifactLabel, content: Uint8Array): Promise<ArtifactReceipt>;
+  /** Stores a part of a prepared checkout. False if none is wanted of this job, or no longer. */
+  keepPrepared(part: number, content: Uint8Array): Promise<boolean>;
   live(text: string, agentId?: string): void;
   /** The closed network has turned a request down. */
   refused(refusal: EgressRefusal): void;

@@ -8,6 +8,7 @@ import { wireFormatSchema } from './journal.ts';
 import { LIMITS } from './limits.ts';
 import { mcpServerSpecSchema } from './mcp.ts';
 import { planDraftSchema, planSchema } from './plan.ts';
+import { preparedStandingSchema } from './prepared-checkout.ts';
 import { questionTextSchema } from './question.ts';
 import { proposedLessonSchema, runReportSchema } from './report.ts';
 import { checkResultSchema, reviewSchema } from './review.ts';
@@ -199,6 +200,8 @@ export const jobSpecSchema = z.object({
   /** Those that people accepted for this repository, newest first. */
   lessons: z.array(proposedLessonSchema.omit({ steps: true })).optional(),
   setup_command: z.string().nullable(),
+  /** Absent where the job has nothing to do with a prepared checkout. */
+  prepared: preparedStandingSchema.optional(),
   test_command: z.string().nullable(),
   /** The limit on the setup command, the test command and a task's `verify`. */
   command_timeout_seconds: z.int(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentNameSchema } from './agent-name.ts';
 import { LIMITS } from './limits.ts';
+import { preparedUseSchema } from './prepared-checkout.ts';
 import { checkResultSchema } from './review.ts';
 import { runMessageSchema } from './steering.ts';
 
@@ -137,7 +138,11 @@ const agentEndSchema = z.object({
 });
 export type AgentEnd = z.infer<typeof agentEndSchema>;
 
-const setupSchema = z.object({ type: z.literal('setup'), result: recordedCheckSchema });
+const setupSchema = z.object({
+  type: z.literal('setup'),
+  result: recordedCheckSchema,
+  prepared: preparedUseSchema.optional(),
+});
 
 /** Written once, by a Reviewer's runner, before its agent starts. */
 const checksSchema = z.object({ type: z.literal('checks'), results: z.array(recordedCheckSchema).max(3) });

@@ -124,6 +124,13 @@ export const LIMITS = {
   folderFiles: 200_000,
   folderBytes: 2_048 * MIB,
 
+  /** A prepared checkout, compressed: one of its parts, the whole, and those of all runs together. */
+  preparedPartBytes: 2 * MIB,
+  preparedBytes: 512 * MIB,
+  allPreparedBytes: 10_240 * MIB,
+  preparedUnusedHours: 24,
+  preparedNoteChars: 500,
+
   journalAppendBytes: 32 * MIB,
   journalGaps: 20_000,
   checkpointBytes: 64 * MIB,

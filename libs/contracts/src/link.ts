@@ -7,6 +7,7 @@ import { modelGrantSchema } from './job-host.ts';
 import { checkpointSchema, jobResultSchema } from './job.ts';
 import { knowledgeQuestionSchema } from './knowledge.ts';
 import { mcpGrantSchema } from './mcp.ts';
+import { preparedPartSchema } from './prepared-checkout.ts';
 import { recordQuestionSchema } from './record-question.ts';
 import { journalAppendSchema, liveTextSchema, modelRetrySchema } from './runner-protocol.ts';
 import { meterReadingSchema } from './usage.ts';
@@ -38,6 +39,7 @@ export const hostCallSchema = z.discriminatedUnion('method', [
   z.object({ method: z.literal('append'), batch: journalAppendSchema }),
   z.object({ method: z.literal('checkpoint'), checkpoint: checkpointSchema }),
   z.object({ method: z.literal('keep_artifact'), label: artifactLabelSchema }),
+  z.object({ method: z.literal('keep_prepared'), part: preparedPartSchema }),
   z.object({ method: z.literal('finish'), result: jobResultSchema }),
   z.object({
     method: z.literal('open_call'),

@@ -64,6 +64,9 @@ const profileFields = {
   mcp_servers: mcpServersSchema,
   ...podFields,
   setup_command: commandSchema.nullable(),
+  reuse_setup: z
+    .boolean()
+    .describe("Whether a workflow's later jobs start from a snapshot of its clone and setup"),
   test_command: commandSchema.nullable(),
   command_timeout_seconds: z.int().min(1).max(86_400),
   max_review_rounds: z.int().min(1).max(100),
@@ -97,6 +100,7 @@ export const PROFILE_DEFAULTS: Profile = {
   tolerations: null,
   runtime_class_name: null,
   setup_command: null,
+  reuse_setup: true,
   test_command: null,
   command_timeout_seconds: 1_800,
   max_review_rounds: 3,
@@ -127,6 +131,7 @@ export const namedProfileSchema = z.object({
   confine: profileFields.confine.default('off'),
   allow_hosts: storedHostsSchema,
   pass_keys: profileFields.pass_keys.default(false),
+  reuse_setup: profileFields.reuse_setup.default(true),
   mcp_servers: mcpServersSchema.default([]),
   thinking: thinkingByRoleSchema.default({}),
   fallbacks: fallbacksByRoleSchema.default({}),

@@ -42,6 +42,8 @@ export const JOB_ROUTES = {
   record: '/job/record',
   /** POST `?name=N&description=D`: the body is a file to keep, answered with an `ArtifactReceipt`. */
   artifacts: '/job/artifacts',
+  /** POST `?part=N`: the body is that part of a prepared checkout, answered with whether it is `accepted`. */
+  prepared: '/job/prepared',
   /** POST: the `JobResult`. */
   result: '/job/result',
 } as const;

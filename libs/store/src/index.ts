@@ -27,6 +27,7 @@ export { JournalGaps } from './record/journal-gaps.ts';
 export { Journal } from './record/journal.ts';
 export { JournalSearch } from './record/journal-search.ts';
 export { Ledger, type Opening } from './record/ledger.ts';
+export { PreparedCheckouts } from './record/prepared-checkouts.ts';
 export { Records, type RecordStanding } from './record/records.ts';
 export { Retention } from './record/retention.ts';
 export { Transcripts } from './record/transcripts.ts';

@@ -19,6 +19,7 @@ import {
   Messages,
   Outbox,
   People,
+  PreparedCheckouts,
   Repositories,
   Retention,
   Runs,
@@ -657,5 +658,57 @@ describe('a direct run', () => {
       '10 times',
     );
     expect((await runs.get(id)).stage).toBe('working');
+  });
+});
+
+describe('a prepared checkout', () => {
+  const keep = (lease, number, text = 'kept') =>
+    new PreparedCheckouts(database).keep(lease, 'key', number, Buffer.from(text));
+  const exists = ({ runId }, key = 'key') => new PreparedCheckouts(database).use(runId, key);
+  async function sealed() {
+    const lease = await claimedJob();
+    await keep(lease, 0);
+    return lease;
+  }
+
+  it('counts once its manifest is there, never changes, and is for its own run and key alone', async () => {
+    const lease = await claimedJob();
+    expect([await keep(lease, 1), await exists(lease)]).toEqual([true, false]);
+    expect([await keep(lease, 0), await exists(lease)]).toEqual([true, true]);
+    expect([await keep(lease, 1, 'other'), await keep(lease, 0), await keep(lease, 2)]).not.toContain(true);
+
+    const prepared = new PreparedCheckouts(database);
+    const stranger = await claimedJob();
+    expect(String(await prepared.part(lease.runId, 'key', 1))).toBe('kept');
+    expect(await prepared.part(stranger.runId, 'key', 1)).toBeNull();
+    expect([await exists(stranger), await exists(lease, 'another base')]).toEqual([false, false]);
+  });
+
+  it.each([
+    ['a journal entry', (lease) => journal.append(lease, { at: 0, entries: [notice('Hello')] }, [])],
+    ['a model call', (lease) => ledger.open(lease, randomUUID(), reading, charge('1'))],
+    ['the end of the lease', (lease) => leases.release(lease)],
+  ])('is not finished after %s', async (_, happen) => {
+    const lease = await claimedJob();
+    await keep(lease, 1);
+    await happen(lease);
+    expect([await keep(lease, 0), await exists(lease)]).toEqual([false, false]);
+  });
+
+  it('goes when its run ends, when it is long unused, and when newer ones need the room', async () => {
+    const all = [await sealed(), await sealed(), await sealed(), await sealed()];
+    const [ended, unused, older, newer] = all;
+    await workflows.finishJob(ended, { type: 'job_failed', reason: 'No.' });
+    await database.manager.query(
+      `UPDATE prepared_checkouts SET used_at = now() - interval '25 hours' WHERE run_id = $1`,
+      [unused.runId],
+    );
+    const prepared = new PreparedCheckouts(database);
+
+    await prepared.prune();
+    expect([await exists(ended), await exists(unused), await exists(older)]).toEqual([false, false, true]);
+    await exists(newer);
+    await prepared.prune('kept'.length);
+    expect([await exists(older), await exists(newer)]).toEqual([false, true]);
   });
 });

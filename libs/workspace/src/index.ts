@@ -1,12 +1,13 @@
-export { type Checkout, type CheckoutRequest, openCheckout } from './checkout/checkout.ts';
+export { type Checkout, type CheckoutRequest, CLONE_FILES, openCheckout } from './checkout/checkout.ts';
 export { requireFolder } from './checkout/in-place.ts';
+export type { ChangedEntry } from './checkout/reading.ts';
 export { SnapshotRefused } from './checkout/refusals.ts';
 export type { Snapshot } from './checkout/snapshots.ts';
 export type { BranchContent, BranchDelivery, DeliveredBranch } from './delivery/branch.ts';
 export { type Changes, type StoredChanges, withChanges } from './delivery/changes.ts';
 export { inspectRepository } from './remote/base.ts';
 export { GitCredentials } from './remote/credential.ts';
-export { Remote } from './remote/remote.ts';
+export { isRemote, Remote } from './remote/remote.ts';
 export { BaseCache } from './source/base-cache.ts';
 export { BaseFiles } from './source/base-files.ts';
 export { findFolder } from './source/folder.ts';

@@ -133,8 +133,13 @@ const FLAGS: Flag[] = [
   {
     field: 'setup_command',
     usage: '--setup-command <command>',
-    about: 'runs first in every sandbox',
+    about: 'prepares a fresh checkout',
     parse: text,
+  },
+  {
+    field: 'reuse_setup',
+    usage: '--reuse-setup',
+    about: "start a workflow's later jobs from a snapshot of its clone and setup",
   },
   {
     field: 'test_command',
@@ -180,6 +185,7 @@ export function withProfileFlags(command: Command): Command {
     command.addOption(option);
   }
   command.option('--no-pass-keys', 'keep the keys on the server');
+  command.option('--no-reuse-setup', 'clone and set up in every job');
   addMcpFlags(command);
   return command.option('--activate', 'make it the profile that workflows use');
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { BooleanInput } from 'react-admin';
 import { ChoiceInput, CountInput, Fields, LiteralInput } from '../forms/inputs.tsx';
 import { Section } from '../ui/Section.tsx';
 import { DELIVERY_LABELS, TRACKER_LABELS } from './labels.ts';
@@ -17,7 +18,7 @@ export function ProfileInputs(): ReactElement {
           <LiteralInput
             source="setup_command"
             label="Setup command"
-            helperText="Runs first in every sandbox."
+            helperText="Prepares a fresh checkout."
             multiline
             wide
           />
@@ -27,6 +28,11 @@ export function ProfileInputs(): ReactElement {
             helperText="Must pass before delivery. Without one, the result is marked as untested."
             multiline
             wide
+          />
+          <BooleanInput
+            source="reuse_setup"
+            label="Start later jobs from a snapshot"
+            helperText="A workflow then clones and sets up once."
           />
         </Fields>
       </Section>

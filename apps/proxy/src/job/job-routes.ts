@@ -13,6 +13,7 @@ import {
   liveTextSchema,
   modelRetrySchema,
   parseOrRefuse,
+  preparedPartSchema,
   recordQuestionSchema,
   subscriptionUseSchema,
 } from '@amelia/contracts';
@@ -30,6 +31,7 @@ const checkpointQuerySchema = checkpointSchema.extend({
   journal_length: positionSchema,
   whole: z.stringbool().optional(),
 });
+const preparedQuerySchema = z.object({ part: positionSchema.pipe(preparedPartSchema) });
 
 const PACK_ROUTE = new RegExp(`^GET ${JOB_ROUTES.packs}/([\\w.:-]{1,200})$`);
 
@@ -67,6 +69,11 @@ export async function serveJobRoute(host: JobHost, { request, response, url }: E
       const label = parseOrRefuse(artifactLabelSchema, query);
       const content = await readBody(request, LIMITS.artifactBytes);
       return sendJson(response, 200, await host.keepArtifact(label, content));
+    }
+    case `POST ${JOB_ROUTES.prepared}`: {
+      const { part } = parseOrRefuse(preparedQuerySchema, query);
+      const content = await readBody(request, LIMITS.preparedPartBytes);
+      return sendJson(response, 200, { accepted: await host.keepPrepared(part, content) });
     }
     case `POST ${JOB_ROUTES.live}`: {
       const { text, agent_id } = await readJson(request, liveTextSchema, LIMITS.requestBodyBytes);

@@ -50,6 +50,7 @@ export async function startRig(changes: Partial<ModelGrant> = {}, options?: Prox
     append: vi.fn(),
     checkpoint: vi.fn(),
     keepArtifact: vi.fn(),
+    keepPrepared: vi.fn(),
     live: vi.fn(),
     refused: vi.fn(),
     retrying: vi.fn(),

@@ -10,6 +10,7 @@ import {
   type ReviewAssignment,
 } from '@amelia/contracts';
 import type { Checkout } from '@amelia/workspace';
+import type { PreparedCheckout } from '../prepared/prepared-checkout.ts';
 import { shownOnly } from '../proxy/stored-journal.ts';
 
 const QUOTED_OUTPUT_CHARS = 1_000;
@@ -24,16 +25,24 @@ export interface Site {
   readonly journal: Journal;
   readonly checkout: Checkout;
   readonly shell: Shell;
+  readonly prepared?: PreparedCheckout;
 }
 
-/** Runs the profile's setup command. Resolves to its failure, if that is one for an agent to deal with. */
+/** Runs the profile's setup command, or restores what it made. Resolves to its failure, if that is one for an agent to deal with. */
 export async function setUp(site: Site, hasChanges: boolean): Promise<CheckResult | null> {
-  const command = site.spec.setup_command;
-  if (!command) return null;
-  const result = await site.checkout.setUp(() =>
-    runCheck(site, 'setup', command, LIMITS.toolOutputRecordedBytes),
+  const { spec, checkout, prepared } = site;
+  const command = spec.setup_command;
+  if (!command) {
+    await prepared?.keepClone(checkout);
+    return null;
+  }
+  const run = (env?: NodeJS.ProcessEnv): Promise<RecordedCheck> =>
+    runCheck(site, 'setup', command, LIMITS.toolOutputRecordedBytes, env);
+  const setup = await checkout.setUp(async () =>
+    prepared ? prepared.setUp(checkout, command, run) : { result: await run() },
   );
-  await site.journal.append({ type: 'setup', result });
+  await site.journal.append({ type: 'setup', ...setup });
+  const { result } = setup;
   if (checkPassed(result)) return null;
   if (!hasChanges) throw brokenSetup(result);
   return shownOnly(result);
@@ -81,9 +90,10 @@ async function runCheck(
   kind: CheckResult['kind'],
   command: string,
   keptBytes: number,
+  env?: NodeJS.ProcessEnv,
 ): Promise<RecordedCheck> {
   const timeoutSeconds = spec.command_timeout_seconds;
-  const result = await shell.run({ command, directory: checkout.directory, timeoutSeconds, keptBytes });
+  const result = await shell.run({ command, directory: checkout.directory, timeoutSeconds, keptBytes, env });
   const { shown, ...record } = shownOutput(result.output, LIMITS.toolOutputShownChars);
   return { kind, command, exit_code: result.exitCode, timed_out: result.timedOut, output: shown, ...record };
 }

@@ -67,6 +67,9 @@ export async function runJob(runner: Runner): Promise<JobResult> {
     ...patience,
   };
 
+  const prepared =
+    spec.prepared && new (await import('../prepared/prepared-checkout.ts')).PreparedCheckout(runner, spec);
+
   // The SDK loads while git is at work.
   const [checkout, model] = await Promise.all([
     openCheckout({
@@ -76,12 +79,13 @@ export async function runJob(runner: Runner): Promise<JobResult> {
       headTree: work?.head_tree ?? null,
       tree,
       folder: spec.in_place,
+      restoreClone: prepared?.restoreClone,
     }),
     spec.cli ?? connectModel(connection),
     nameRun(connection, spec, journal),
   ]);
 
-  const site = { spec, journal, checkout, shell };
+  const site = { spec, journal, checkout, shell, prepared };
   const failedSetup = READERS.includes(assignment.kind)
     ? null
     : await setUp(site, tree !== null || ('follow_up' in assignment && !!assignment.follow_up));

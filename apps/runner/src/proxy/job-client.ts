@@ -16,6 +16,8 @@ import {
   knowledgeResultSchema,
   type LiveText,
   type ModelRetry,
+  preparedPackId,
+  preparedReceiptSchema,
   type RecordAnswer,
   recordAnswerSchema,
   type RecordQuestion,
@@ -73,6 +75,15 @@ export class JobClient {
   async keepArtifact(label: ArtifactLabel, content: Uint8Array): Promise<ArtifactReceipt> {
     const path = `${JOB_ROUTES.artifacts}?${new URLSearchParams(label).toString()}`;
     return artifactReceiptSchema.parse(parseJson(await this.#call(path, content)));
+  }
+
+  preparedPart(part: number): Promise<Buffer> {
+    return this.#call(`${JOB_ROUTES.packs}/${preparedPackId(part)}`);
+  }
+
+  async keepPrepared(part: number, content: Uint8Array): Promise<boolean> {
+    const answer = await this.#call(`${JOB_ROUTES.prepared}?part=${part}`, content);
+    return preparedReceiptSchema.parse(parseJson(answer)).accepted;
   }
 
   /** Tried once, since text that is repeated is worse than text that is lost. */

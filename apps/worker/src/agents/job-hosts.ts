@@ -10,6 +10,7 @@ import {
   Leases,
   Ledger,
   Messages,
+  PreparedCheckouts,
   Reservations,
   Titles,
   Workflows,
@@ -20,6 +21,7 @@ import { JobRecords } from '../record/job-records.ts';
 import { GoogleTokens } from '../vertex/google-tokens.ts';
 import { WorkerOptions } from '../worker-options.ts';
 import type { AgentWork } from './agent-work.ts';
+import { JobPreparation } from './job-preparation.ts';
 import { type FixedSpec, StoredJobHost } from './stored-job-host.ts';
 
 @Injectable()
@@ -31,6 +33,7 @@ export class JobHosts {
     private readonly gaps: JournalGaps,
     private readonly checkpoints: Checkpoints,
     private readonly artifacts: Artifacts,
+    private readonly prepared: PreparedCheckouts,
     private readonly briefings: Briefings,
     private readonly ledger: Ledger,
     private readonly reservations: Reservations,
@@ -60,6 +63,11 @@ export class JobHosts {
       messages,
       metrics,
       artifacts: this.artifacts,
+      preparation: JobPreparation.of(
+        this.prepared,
+        work,
+        this.options.environment.AMELIA_KUBERNETES?.defaults.image,
+      ),
       gaps: this.gaps,
       briefings: this.briefings,
       knowledge: this.knowledge,

@@ -90,9 +90,10 @@ export function stepEvents(job: Pick<JobRow, 'id' | 'role'>, entries: JournalEnt
       }
       case 'setup': {
         const passed = checkPassed(entry.result);
-        return event('setup_completed', `Setup ${passed ? 'passed' : 'failed'}: ${entry.result.command}`, {
-          passed,
-        });
+        const { used = false, note } = entry.prepared ?? {};
+        const outcome = used ? 'restored from the snapshot' : passed ? 'passed' : 'failed';
+        const message = `Setup ${outcome}: ${entry.result.command}${note ? ` (${note})` : ''}`;
+        return event('setup_completed', message, { passed, from_snapshot: used });
       }
       case 'notice': {
         const number = entry.message?.number;

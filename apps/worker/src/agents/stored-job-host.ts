@@ -17,6 +17,7 @@ import {
   LIMITS,
   type MeterReading,
   type ModelRetry,
+  preparedPartOf,
   type RecordAnswer,
   type RecordQuestion,
   shownPart,
@@ -44,18 +45,23 @@ import type { GoogleTokens } from '../vertex/google-tokens.ts';
 import { type AgentWork, servesAgent } from './agent-work.ts';
 import { Allowance } from './allowance.ts';
 import { JobLedger, type LedgerStores } from './job-ledger.ts';
+import type { JobPreparation } from './job-preparation.ts';
 import { egressRefused, modelRetrying, stepEvents } from './step-events.ts';
 import { titleOf } from './title-of.ts';
 import { Watchers } from './watchers.ts';
 
 /** The part of a job's spec that is the same for each of its runners. */
-export type FixedSpec = Omit<JobSpec, 'pack_ids' | 'checkpoint' | 'crashed_runners' | 'steering'>;
+export type FixedSpec = Omit<
+  JobSpec,
+  'pack_ids' | 'checkpoint' | 'crashed_runners' | 'steering' | 'prepared'
+>;
 
 interface Stores extends LedgerStores {
   journal: Journal;
   gaps: JournalGaps;
   checkpoints: Checkpoints;
   artifacts: Artifacts;
+  preparation: JobPreparation | null;
   briefings: Briefings;
   leases: Leases;
   events: Events;
@@ -119,7 +125,15 @@ export class StoredJobHost implements JobHost {
       const pack_ids = (this.#offeredPacks = await this.#packIds());
       const checkpoint = await this.stores.checkpoints.latest(jobId);
       const steering = this.#meantForAgent(await this.stores.messages.steering(runId));
-      return { ...this.fixedSpec, pack_ids, checkpoint, steering, crashed_runners: this.crashedRunners };
+      const prepared = await this.stores.preparation?.standing(this.journalLength);
+      return {
+        ...this.fixedSpec,
+        pack_ids,
+        checkpoint,
+        steering,
+        prepared,
+        crashed_runners: this.crashedRunners,
+      };
     });
   }
 
@@ -135,6 +149,8 @@ export class StoredJobHost implements JobHost {
     return this.#inTurn(async () => {
       if (this.fixedSpec.skills?.some((skill) => 'pack_id' in skill && skill.pack_id === id))
         return this.stores.briefings.skillPack(id);
+      const part = preparedPartOf(id);
+      if (part !== null && this.stores.preparation) return this.stores.preparation.part(part);
       // An adopted runner had its spec from another worker.
       this.#offeredPacks ??= await this.#packIds();
       if (!this.#offeredPacks.includes(id)) throw new AmeliaError('NOT_FOUND', 'This job has no such pack.');
@@ -178,6 +194,12 @@ export class StoredJobHost implements JobHost {
     // The store bounds their bytes, and one that is replaced takes no more room.
     this.#spend(1, 0);
     return this.#inTurn(() => this.stores.artifacts.keep(this.work.lease, label, content));
+  }
+
+  async keepPrepared(part: number, content: Uint8Array): Promise<boolean> {
+    // The parts' numbers and size bound their bytes.
+    this.#spend(1, 0);
+    return this.#inTurn(async () => (await this.stores.preparation?.keep(part, content)) ?? false);
   }
 
   live(text: string, agentId?: string): void {

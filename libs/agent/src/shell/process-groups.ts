@@ -9,6 +9,10 @@ export class ProcessGroups {
   readonly #ids = new Set<number>();
   #reaper: Writable | undefined;
 
+  get isEmpty(): boolean {
+    return this.#ids.size === 0;
+  }
+
   add(id: number): void {
     this.#ids.add(id);
     this.#tellReaper();

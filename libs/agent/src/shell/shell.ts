@@ -18,6 +18,8 @@ export interface Command {
   readonly directory: string;
   readonly timeoutSeconds: number;
   readonly keptBytes?: number;
+  /** Besides the shell's own variables. */
+  readonly env?: NodeJS.ProcessEnv;
   /** Kills it. */
   readonly signal?: AbortSignal;
 }
@@ -71,9 +73,14 @@ export class Shell {
     }
   }
 
+  /** Whether a command has left a process behind in its group, or a shell stands by. */
+  get hasBackground(): boolean {
+    return !this.#groups.isEmpty;
+  }
+
   async run(command: Command): Promise<CommandResult> {
     const output = new CapturedOutput(command.keptBytes ?? LIMITS.toolOutputRecordedBytes);
-    const { shell, pipe } = this.#takeStandby(command.directory);
+    const { shell, pipe } = this.#takeStandby(command);
     pipe.read((chunk) => output.add(chunk));
     this.#isRunning = true;
     const exit = await this.#execute(shell, command).finally(() => {
@@ -108,10 +115,10 @@ export class Shell {
     this.#groups.killAll();
   }
 
-  #standBy(directory: string): Standby {
+  #standBy(directory: string, env?: NodeJS.ProcessEnv): Standby {
     const pipe = openOutputPipe(this.#pipePath);
     try {
-      const shell = new WaitingShell({ directory, env: this.#env, outputFd: pipe.writeFd });
+      const shell = new WaitingShell({ directory, env: { ...this.#env, ...env }, outputFd: pipe.writeFd });
       if (shell.group !== undefined) this.#groups.add(shell.group);
       const forget = (): void => this.#groups.forgetEmpty();
       shell.exit.then(forget, forget);
@@ -122,9 +129,9 @@ export class Shell {
     }
   }
 
-  #takeStandby(directory: string): Standby {
-    if (!this.#standby?.shell.waitsIn(directory)) this.#dismissStandby();
-    const taken = this.#standby ?? this.#standBy(directory);
+  #takeStandby({ directory, env }: Command): Standby {
+    if (env || !this.#standby?.shell.waitsIn(directory)) this.#dismissStandby();
+    const taken = this.#standby ?? this.#standBy(directory, env);
     this.#standby = null;
     return taken;
   }

@@ -14,6 +14,7 @@ export const LANES: Record<HostCall['method'], Lane> = {
   append: 'record',
   checkpoint: 'record',
   keep_artifact: 'record',
+  keep_prepared: 'record',
   finish: 'record',
   open_call: 'ledger',
   settle_call: 'ledger',

@@ -94,6 +94,10 @@ export class RemoteHost implements JobHost {
     return artifactReceiptSchema.parse((await this.#call({ method: 'keep_artifact', label }, content)).value);
   }
 
+  async keepPrepared(part: number, content: Uint8Array): Promise<boolean> {
+    return (await this.#call({ method: 'keep_prepared', part }, content)).value === true;
+  }
+
   async finish(result: JobResult): Promise<void> {
     await this.#call({ method: 'finish', result });
   }

@@ -96,6 +96,8 @@ function perform(host: JobHost, call: HostCall, bytes: Buffer): unknown {
       return host.checkpoint(call.checkpoint, bytes.length > 0 ? bytes : null);
     case 'keep_artifact':
       return host.keepArtifact(call.label, bytes);
+    case 'keep_prepared':
+      return host.keepPrepared(call.part, bytes);
     case 'finish':
       return host.finish(call.result);
     case 'open_call':

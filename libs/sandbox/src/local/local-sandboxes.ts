@@ -143,6 +143,7 @@ export class LocalSandboxes implements SandboxProvider {
       ...runnerEnvironment(folder, proxy),
       ...environment,
       ...doors.environment,
+      AMELIA_OWN_FILE_SYSTEM: 'true',
     });
   }
 }

@@ -80,6 +80,7 @@ function runnerEnvironment(placeholderKey: string): Record<string, string> {
     ...givenVariables(Object.fromEntries(RUNNER_SETTINGS.map((name) => [name, process.env[name]]))),
     ...protocol,
     AMELIA_LIFELINE: 'stdin',
+    AMELIA_OWN_FILE_SYSTEM: 'true',
     HOME: RELAY_PATHS.home,
   };
 }

@@ -1,7 +1,9 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { type Git, GitError } from '../git/git.ts';
 import { importPacks, type Packs } from '../git/packs.ts';
 import {
+  BASE_REF,
   commitTree,
   createRepository,
   fetchBase,
@@ -13,6 +15,8 @@ import { isRemote, Remote } from '../remote/remote.ts';
 import { createAgentRepository } from './agent-repository.ts';
 import { watchInPlace } from './in-place.ts';
 import {
+  changedEntries,
+  type ChangedEntry,
   type ChangedFile,
   changedFiles,
   type ChangeSummary,
@@ -22,6 +26,9 @@ import {
   summarizeChange,
 } from './reading.ts';
 import { type Snapshot, Snapshots, type SnapshotSetting } from './snapshots.ts';
+
+/** What holds the base commit and its history, within a `storeDirectory`. A small history has no `shallow`. */
+export const CLONE_FILES = ['objects/pack', 'shallow'];
 
 export interface CheckoutRequest {
   /** An empty folder. */
@@ -34,12 +41,16 @@ export interface CheckoutRequest {
   readonly tree: string | null;
   /** A user's folder to work in, in place of a copy. `source` is its snapshot, and `tree` how it was last seen. */
   readonly folder?: string;
+  /** Puts the `CLONE_FILES` of an earlier checkout of this source into an empty repository. False if it cannot. */
+  readonly restoreClone?: (gitDirectory: string) => Promise<boolean>;
 }
 
 /** An agent's copy of a repository. Calls of `setUp` and `snapshot` must not overlap. */
 export interface Checkout {
   /** A git repository in which `git diff` shows the change so far. Only a source on a server is its remote. */
   readonly directory: string;
+  /** The repository whose objects `directory` borrows. */
+  readonly storeDirectory: string;
   /** What `action` creates or changes stays out of snapshots, unless it is changed further afterwards. */
   setUp<T>(action: () => Promise<T>): Promise<T>;
   /**
@@ -49,6 +60,8 @@ export interface Checkout {
   snapshot(wish?: { whole: boolean }): Promise<Snapshot>;
   /** From `headTree` to `tree`, as opened. */
   diff(maxChars: number): Promise<ChangeSummary>;
+  /** From the base commit to `tree`, as opened. */
+  changesSinceBase(): Promise<ChangedEntry[]>;
   /** Between two snapshots' trees. */
   changedFiles(fromTree: string, toTree: string): Promise<ChangedFile[]>;
   patchOf(fromTree: string, toTree: string, path: string, maxChars: number): Promise<string>;
@@ -70,10 +83,10 @@ export async function openCheckout(request: CheckoutRequest): Promise<Checkout> 
   // Out of the agent's way, so that nothing it does to its own `.git` changes a snapshot.
   const storeDirectory = resolve(request.root, 'snapshots.git');
 
-  const store = await createRepository(storeDirectory, source.commit);
   // In a pod the sidecar adds the credential.
   const remote = isRemote(source.url) ? new Remote(source.url) : null;
-  await (remote ? fetchRemoteBase(store, remote, source.commit) : fetchBase(store, source, HISTORY_DEPTH));
+  const store =
+    (await restoredStore(storeDirectory, request)) ?? (await fetchedStore(storeDirectory, source, remote));
   await importPacks(store, source.commit, request.packs);
 
   const baseTree = await store.text(['rev-parse', `${source.commit}^{tree}`]);
@@ -94,9 +107,11 @@ export async function openCheckout(request: CheckoutRequest): Promise<Checkout> 
 
   return {
     directory,
+    storeDirectory,
     setUp: (action) => snapshots.leavingOut(action),
     snapshot: (wish) => snapshots.take(wish),
     diff: (maxChars) => summarizeChange(store, head, tree, maxChars),
+    changesSinceBase: async () => (tree === baseTree ? [] : changedEntries(store, baseTree, tree)),
     changedFiles: (from, to) => changedFiles(store, from, to),
     patchOf: (from, to, path, maxChars) => patchOf(store, { from, to, path }, maxChars),
     history: async (since, maxChars) =>
@@ -112,6 +127,30 @@ export async function openCheckout(request: CheckoutRequest): Promise<Checkout> 
     readFile: (path, maxChars) => readFileAt(store, tree, path, maxChars),
     readBaseFile: (path, maxChars) => readFileAt(store, source.commit, path, maxChars),
   };
+}
+
+async function fetchedStore(directory: string, source: Source, remote: Remote | null): Promise<Git> {
+  const store = await createRepository(directory, source.commit);
+  await (remote ? fetchRemoteBase(store, remote, source.commit) : fetchBase(store, source, HISTORY_DEPTH));
+  return store;
+}
+
+async function restoredStore(
+  directory: string,
+  { source, restoreClone }: CheckoutRequest,
+): Promise<Git | null> {
+  if (!restoreClone) return null;
+  const store = await createRepository(directory, source.commit);
+  try {
+    if (await restoreClone(directory)) {
+      await store.run(['update-ref', BASE_REF, source.commit]);
+      return store;
+    }
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+  }
+  await rm(directory, { recursive: true });
+  return null;
 }
 
 async function checkOut(setting: SnapshotSetting, head: string, origin?: string): Promise<Snapshots> {

@@ -43,6 +43,20 @@ export async function changedFiles(store: Git, from: string, to: string): Promis
   });
 }
 
+/** A file or a folder that differs between two trees. A folder is named only if it was added or removed. */
+export interface ChangedEntry {
+  readonly path: string;
+  readonly isInBoth: boolean;
+}
+
+export async function changedEntries(store: Git, from: string, to: string): Promise<ChangedEntry[]> {
+  const fields = await store.fields(['diff-tree', '-r', '-t', '-z', '--no-renames', from, to]);
+  return fields.flatMap((summary, index) => {
+    if (index % 2 === 1 || summary.startsWith(':040000 040000')) return [];
+    return { path: readable(fields[index + 1] ?? ''), isInBoth: summary.endsWith('M') };
+  });
+}
+
 export async function patchOf(
   store: Git,
   { from, to, path }: Record<'from' | 'to' | 'path', string>,
