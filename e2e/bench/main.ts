@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'first-token',
   'horizon',
   'start',
+  'later-jobs',
   'webhooks',
   'many-workflows',
   'events',

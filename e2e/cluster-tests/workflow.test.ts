@@ -104,6 +104,36 @@ describe('a workflow', () => {
     await workflow.leavesNoPod();
   });
 
+  it("clones and sets up once, and gives the Reviewer's pod nothing that the Developer left outside the diff", async () => {
+    const project = amelia.outside.project({ '.gitignore': 'installed\n' });
+    const fetches = () =>
+      amelia.outside.git.requests.filter(({ path }) => path.startsWith(new URL(project.url).pathname)).length;
+    let fetchesAtReview;
+    const workflow = await amelia.workflow({
+      project,
+      profile: {
+        setup_command: 'head -c 3000000 /dev/urandom > installed; cksum installed | tee ~/sum > /tmp/sum',
+        test_command: 'cksum installed | cmp - ~/sum && cmp ~/sum /tmp/sum',
+      },
+      script: {
+        developer: [bash('echo left | tee -a installed ~/sum new.txt'), say('Done.')],
+        reviewer: () => ((fetchesAtReview ??= fetches()), [approve()]),
+      },
+    });
+    await workflow.reaches('blocked');
+    const fetchesAtPlan = fetches();
+    await workflow.approvePlan();
+
+    expect((await workflow.reaches('completed')).progress).toMatchObject([{ round: 1 }]);
+    expect((await workflow.eventsOf('setup_completed')).map(({ data }) => data.from_snapshot)).toEqual([
+      false,
+      true,
+      true,
+    ]);
+    expect(fetchesAtPlan).toBeGreaterThan(0);
+    expect(fetchesAtReview).toBe(fetchesAtPlan);
+  });
+
   it("runs in the profile's image, which needs no git, and with its pod settings", async () => {
     const toleration = { key: 'agents', operator: 'Exists', effect: 'NoSchedule' };
     const profile = {

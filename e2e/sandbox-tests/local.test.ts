@@ -128,6 +128,16 @@ describe.runIf(CAN_MAKE_BOXES)('local, confined (needs bubblewrap)', () => {
     expect(await findingsUnder(amelia, { confine: 'auto' })).toMatchObject([{ status: 'ok' }]);
   });
 
+  it.each([
+    ['touch /dev/shm/made', /it writes to \/dev\/shm/],
+    ['cat "$SSL_CERT_FILE" > trusted', /trusted may hold a certificate/],
+  ])('keeps no snapshot of a setup that the next sandbox would lack: %s', async (setup_command, reason) => {
+    const { workflow } = await under('auto').start({}, { setup_command });
+    await workflow.reaches('blocked');
+    const events = await workflow.events();
+    expect(events.find(({ event_type }) => event_type === 'setup_completed').message).toMatch(reason);
+  });
+
   it('in place, writes to the folder, and neither to its .git nor beside it', async () => {
     const { path } = amelia.repository();
     const replies = [bash('touch new ../beside .git/hooks/post-commit; mv .git moved'), say('Done')];

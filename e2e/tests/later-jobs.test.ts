@@ -8,7 +8,7 @@ sharedInstallation((started) => (amelia = started));
 const FILES = { '.gitignore': 'installed/\n', 'deps.txt': 'one\n', 'main.txt': 'Hello\n' };
 const setup_command =
   'mkdir installed && cp deps.txt installed/ && echo $RANDOM$RANDOM | tee installed/id > ~/id';
-const test_command = 'cmp installed/id ~/id && ls installed ~ | grep -v / | xargs && cat installed/*';
+const test_command = 'cmp installed/id ~/id && echo $(ls installed) $(ls ~) && cat installed/*';
 const plant = (name) => bash(`echo ${name} | tee -a installed/deps.txt installed/${name} ~/${name} ~/id`);
 
 async function finish(workflow) {
