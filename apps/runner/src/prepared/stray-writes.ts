@@ -41,5 +41,7 @@ function writableMounts(): string[] {
   );
   return [...optionsAt]
     .filter(([, options]) => options.startsWith('rw'))
-    .map(([place]) => place.replace(/\\(\d{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))));
+    .map(([place]) =>
+      place.replace(/\\(\d{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
+    );
 }
