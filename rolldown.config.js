@@ -4,6 +4,9 @@ import { plainBuiltins } from './tools/bundle/plain-builtins.js';
 /** @type {import('rolldown').InputOptions} */
 const common = { platform: 'node', moduleTypes: { '.md': 'text' }, plugins: [plainBuiltins] };
 
+/** V8 reads, and keeps in memory, every comment of a bundle. */
+const comments = { legal: true, annotation: false, jsdoc: false };
+
 // ws tries these native helpers, and does without.
 const wsHelpers = ['bufferutil', 'utf-8-validate'];
 
@@ -30,45 +33,62 @@ const absent = [
   'class-validator',
 ];
 
+const unbundled = [...wsHelpers, ...[...installed, ...absent].map((name) => new RegExp(`^${name}(/|$)`))];
+
+const CLI = 'apps/cli/src/main.ts';
+
 export default defineConfig([
   {
     ...common,
+    input: { cli: CLI },
+    external: unbundled,
+    output: {
+      comments,
+      dir: 'dist',
+      cleanDir: true,
+      keepNames: true,
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      // What every command loads is one file. The entry stays apart: it awaits the chunks that import this one.
+      codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], test: (id) => !id.endsWith(CLI) }] },
+    },
+  },
+  {
+    ...common,
     input: {
-      cli: 'apps/cli/src/main.ts',
       'database-thread': 'libs/store/src/embedded/database-thread.ts',
       'document-reader': 'libs/knowledge/src/documents/reader-process.ts',
     },
-    external: [...wsHelpers, ...[...installed, ...absent].map((name) => new RegExp(`^${name}(/|$)`))],
-    output: { dir: 'dist', cleanDir: true, keepNames: true, chunkFileNames: 'chunks/[name]-[hash].js' },
+    external: unbundled,
+    output: { comments, dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
   },
   {
     // The runner needs nothing but Node, so that it can be copied into any sandbox.
     ...common,
     input: { runner: 'apps/runner/src/main.ts' },
-    output: { dir: 'dist', chunkFileNames: 'runner/[name]-[hash].js' },
+    output: { comments, dir: 'dist', chunkFileNames: 'runner/[name]-[hash].js' },
   },
   {
     // One file, since it is all that a container or a cloud sandbox is given at first.
     ...common,
     input: 'apps/runner/src/relay/main.ts',
     external: wsHelpers,
-    output: { file: 'dist/amelia-relay.mjs', codeSplitting: false },
+    output: { comments, file: 'dist/amelia-relay.mjs', codeSplitting: false },
   },
   {
     ...common,
     input: { proxy: 'apps/proxy/src/passed-keys/main.ts' },
     external: wsHelpers,
-    output: { dir: 'dist', codeSplitting: false },
+    output: { comments, dir: 'dist', codeSplitting: false },
   },
   {
     ...common,
     input: { gateway: 'apps/proxy/src/gateway/main.ts' },
-    output: { dir: 'dist', codeSplitting: false },
+    output: { comments, dir: 'dist', codeSplitting: false },
   },
   {
     ...common,
     input: { sidecar: 'apps/proxy/src/sidecar/main.ts' },
     external: wsHelpers,
-    output: { dir: 'dist', chunkFileNames: 'sidecar/[name]-[hash].js' },
+    output: { comments, dir: 'dist', chunkFileNames: 'sidecar/[name]-[hash].js' },
   },
 ]);

@@ -69,7 +69,7 @@ async function logout(options: JsonOption, command: Command): Promise<void> {
   if (!login) return printResult(options, { url: null }, 'You are not signed in.');
   // Also if the server is gone for good, which must not hold the CLI to it.
   data.forgetLogin();
-  await new ApiClient(login.url, login.token).request('POST', '/auth/logout').catch((error: AmeliaError) => {
+  await new ApiClient(login.url, login.token).bytes('POST', '/auth/logout').catch((error: AmeliaError) => {
     if (error.code === 'UNAUTHORIZED') return;
     throw new AmeliaError(error.code, `The token is forgotten here, but was not revoked. ${error.message}`);
   });

@@ -31,7 +31,7 @@ async function list(options: JsonOption, command: Command): Promise<void> {
 }
 
 async function revoke(id: string, options: JsonOption, command: Command): Promise<void> {
-  await ApiClient.for(contextOf(command)).request('POST', `/people/${id}/revoke`);
+  await ApiClient.for(contextOf(command)).bytes('POST', `/people/${id}/revoke`);
   printResult(
     options,
     { revoked: id },

@@ -78,6 +78,6 @@ async function list(options: JsonOption & { all?: boolean }, command: Command): 
 async function revoke(id: string, options: JsonOption, command: Command): Promise<void> {
   // Not quoted, as commander would: people paste the token itself here.
   if (!idSchema.safeParse(id).success) command.error('error: give its id, as `amelia token list` shows it');
-  await ApiClient.for(contextOf(command)).request('DELETE', `/tokens/${id}`);
+  await ApiClient.for(contextOf(command)).bytes('DELETE', `/tokens/${id}`);
   printResult(options, { revoked: id }, 'The token is revoked.');
 }

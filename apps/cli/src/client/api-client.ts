@@ -1,4 +1,6 @@
 import type { Agent } from 'node:https';
+import type { Readable } from 'node:stream';
+import { buffer, json } from 'node:stream/consumers';
 import {
   ACTOR_HEADER,
   AmeliaError,
@@ -10,7 +12,8 @@ import {
 } from '@amelia/contracts';
 import type { z } from 'zod';
 import type { Context } from '../context.ts';
-import { fetchThrough, type Outgoing, pinnedAgent } from './pinned.ts';
+import { type Answer, exchange } from './exchange.ts';
+import { pinnedAgent } from './pinned.ts';
 import { baseUrl, serverOf } from './server-choice.ts';
 import { userName } from './user-name.ts';
 
@@ -76,30 +79,42 @@ export class ApiClient {
     body?: object,
     timeoutMs?: number,
   ): Promise<T> {
-    return this.#read(schema, await this.request(method, path, body, timeoutMs));
+    return this.#read(schema, await this.#request(method, path, body, timeoutMs));
+  }
+
+  /** For an answer that is no JSON, or has no body. */
+  async bytes(method: string, path: string): Promise<Buffer> {
+    return buffer((await this.#request(method, path)).body);
+  }
+
+  async stream(path: string, timeoutMs: number): Promise<Readable> {
+    return (await this.#request('GET', path, undefined, timeoutMs)).body;
   }
 
   upload<T>(schema: z.ZodType<T>, path: string, query: Query, bytes: Uint8Array): Promise<T> {
     return this.send(schema, 'POST', `${path}?${queryString(query)}`, bytes);
   }
 
-  async request(
+  async #request(
     method: string,
     path: string,
     body?: object,
     timeoutMs = REQUEST_TIMEOUT_MS,
-  ): Promise<Response> {
+  ): Promise<Answer> {
     const isFile = body instanceof Uint8Array;
-    const response = await this.#fetch(`${this.#url}/api${path}`, {
+    const outgoing = {
       method,
       headers: { ...this.headers, 'content-type': isFile ? 'application/octet-stream' : 'application/json' },
       body: isFile ? body : body && JSON.stringify(body),
       signal: AbortSignal.timeout(timeoutMs),
-    }).catch((error: Error) => {
-      throw new ServerUnreachable(this.#url, error.cause ?? error, this.#remote);
-    });
-    if (response.ok) return response;
-    const { code, error, details } = await this.#read(errorBodySchema, response);
+    };
+    const answer = await exchange(`${this.#url}/api${path}`, outgoing, await this.agent).catch(
+      (error: Error) => {
+        throw new ServerUnreachable(this.#url, error.cause ?? error, this.#remote);
+      },
+    );
+    if (answer.status < 300) return answer;
+    const { code, error, details } = await this.#read(errorBodySchema, answer);
     throw new AmeliaError(code, error, details);
   }
 
@@ -111,16 +126,12 @@ export class ApiClient {
     return `${this.#eventsUrl.replace(/^http/, 'ws')}${EVENTS_SOCKET_PATH}?${queryString(query)}`;
   }
 
-  async #fetch(url: string, outgoing: Outgoing): Promise<Response> {
-    return this.agent ? fetchThrough(await this.agent, url, outgoing) : fetch(url, outgoing);
-  }
-
-  async #read<T>(schema: z.ZodType<T>, response: Response): Promise<T> {
-    const parsed = schema.safeParse(await response.json().catch(() => undefined));
+  async #read<T>(schema: z.ZodType<T>, { status, body }: Answer): Promise<T> {
+    const parsed = schema.safeParse(await json(body).catch(() => undefined));
     if (parsed.success) return parsed.data;
     throw new AmeliaError(
       'UNAVAILABLE',
-      `${this.#url} did not answer as Amelia does (HTTP ${response.status}). Check AMELIA_URL and the server's version.`,
+      `${this.#url} did not answer as Amelia does (HTTP ${status}). Check AMELIA_URL and the server's version.`,
     );
   }
 }

@@ -103,14 +103,14 @@ function overApi(api: ApiClient): Configuration {
       get: (name) => api.get(namedProfileSchema, profileAt(name)),
       create: (profile) => api.send(namedProfileSchema, 'POST', '/profiles', profile),
       update: (name, changes) => api.send(namedProfileSchema, 'PATCH', profileAt(name), changes),
-      delete: async (name) => void (await api.request('DELETE', profileAt(name))),
+      delete: async (name) => void (await api.bytes('DELETE', profileAt(name))),
     },
     repositories: {
       list: async () => (await api.get(repositoryListSchema, '/repositories')).repositories,
       get: (name) => api.get(registeredRepositorySchema, repositoryAt(name)),
       add: (repository) => api.send(registeredRepositorySchema, 'POST', '/repositories', repository),
       update: (name, changes) => api.send(registeredRepositorySchema, 'PATCH', repositoryAt(name), changes),
-      remove: async (name) => void (await api.request('DELETE', repositoryAt(name))),
+      remove: async (name) => void (await api.bytes('DELETE', repositoryAt(name))),
     },
     settings: {
       get: () => api.get(serverSettingsSchema.strip(), '/settings'),

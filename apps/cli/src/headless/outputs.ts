@@ -61,7 +61,7 @@ export async function writeOutputs(api: ApiClient, id: string, outputs: Outputs)
   if (trajectory) await download(api, `/runs/${id}/trajectory`, 'The trajectory', trajectory);
   if (patch) await download(api, `/runs/${id}/diff`, 'The patch', patch);
   if (!prediction) return;
-  const model_patch = await (await api.request('GET', `/runs/${id}/diff`)).text();
+  const model_patch = (await api.bytes('GET', `/runs/${id}/diff`)).toString();
   const model_name_or_path = await systemOf(api, id);
   await addPrediction(prediction.file, {
     instance_id: prediction.instance_id,

@@ -8,9 +8,9 @@ const DOWNLOAD_TIMEOUT_MS = 6 * 60 * 60_000;
 
 /** Into a file, or else to standard output. `subject` begins the sentence that tells of a failure. */
 export async function download(api: ApiClient, path: string, subject: string, file?: string): Promise<void> {
-  const { body } = await api.request('GET', path, undefined, DOWNLOAD_TIMEOUT_MS);
+  const body = await api.stream(path, DOWNLOAD_TIMEOUT_MS);
   try {
-    await (file ? save(body ?? [], file) : pipeline(body ?? [], process.stdout, { end: false }));
+    await (file ? save(body, file) : pipeline(body, process.stdout, { end: false }));
   } catch (error) {
     const advice = file ? `Check ${file} and its folder, and try again.` : 'Try again.';
     throw new AmeliaError(
@@ -21,7 +21,7 @@ export async function download(api: ApiClient, path: string, subject: string, fi
 }
 
 /** The file appears only once it is whole. */
-async function save(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>, file: string): Promise<void> {
+async function save(bytes: AsyncIterable<Uint8Array>, file: string): Promise<void> {
   // A device, a pipe or a link must not be replaced.
   const existing = await lstat(file).catch(() => null);
   if (existing && !existing.isFile()) return pipeline(bytes, createWriteStream(file));

@@ -102,9 +102,9 @@ describe('a certificate', () => {
     const client = (certificate) =>
       new ApiClient(`https://127.0.0.1:${server.address().port}`, null, { certificate });
 
-    expect(await (await client(own.cert).request('GET', '/')).text()).toBe('Hello');
-    expect((await client(own.cert).request('POST', '/', {})).status).toBe(204);
-    await expect(client(other.cert).request('GET', '/')).rejects.toThrow('cannot be reached');
-    await expect(client(undefined).request('GET', '/')).rejects.toThrow('set NODE_EXTRA_CA_CERTS');
+    expect(String(await client(own.cert).bytes('GET', '/'))).toBe('Hello');
+    expect(await client(own.cert).bytes('POST', '/')).toHaveLength(0);
+    await expect(client(other.cert).bytes('GET', '/')).rejects.toThrow('cannot be reached');
+    await expect(client(undefined).bytes('GET', '/')).rejects.toThrow('set NODE_EXTRA_CA_CERTS');
   });
 });

@@ -44,8 +44,8 @@ async function show(options: UsageOptions, command: Command): Promise<void> {
   const query = { ...(from && { from }), ...(to && { to }), time_zone: timeZone };
   const api = ApiClient.for(contextOf(command));
   if (options.csv) {
-    const response = await api.request('GET', `/usage/csv?${new URLSearchParams(query).toString()}`);
-    process.stdout.write(await response.bytes());
+    const csv = await api.bytes('GET', `/usage/csv?${new URLSearchParams(query).toString()}`);
+    process.stdout.write(csv);
     return;
   }
   const report = await api.get(usageReportSchema, '/usage', query);

@@ -82,9 +82,7 @@ async function logs(
 
 async function diff(name: string | undefined, options: JsonOption, command: Command): Promise<void> {
   const client = WorkflowClient.for(command);
-  const patch = await (
-    await client.api.request('GET', `/workflows/${await client.choose(name)}/diff`)
-  ).text();
+  const patch = (await client.api.bytes('GET', `/workflows/${await client.choose(name)}/diff`)).toString();
   if (options.json) printResult(options, { patch });
   // A patch that is piped on must stay as it is.
   else process.stdout.write(process.stdout.isTTY ? plain(patch) : patch);

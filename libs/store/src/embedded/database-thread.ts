@@ -1,14 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { setFlagsFromString } from 'node:v8';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { SharedBackend } from './shared-backend.ts';
-
-// Optimising PostgreSQL's WebAssembly takes V8 seconds of processor time and over 500 MB at its peak,
-// which is a poor bargain for statements as small as ours.
-setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
 
 // The default of 128 MB is all resident from the start, and the system caches the files anyway.
 const START_PARAMS = [...PGlite.defaultStartParams, '-c', 'shared_buffers=16MB'];

@@ -1,8 +1,13 @@
 import { createRequire } from 'node:module';
 import { Duplex } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { ClientConfig } from 'pg';
 import { RestartingThread } from './restarting-thread.ts';
+
+// Optimising PostgreSQL's WebAssembly takes V8 seconds of processor time and over 500 MB at its peak,
+// which is a poor bargain for statements as small as ours.
+const UNOPTIMISED_WASM = '--no-wasm-tier-up --no-wasm-dynamic-tiering';
 
 export interface EmbeddedServer {
   /** Connects the real `pg` driver, with no port or password. */
@@ -12,6 +17,8 @@ export interface EmbeddedServer {
 
 /** Runs PGlite on a thread of its own. It has no lock, so the caller must own the folder. */
 export async function startEmbeddedServer(directory: string): Promise<EmbeddedServer> {
+  // Cached code counts only under the flags that it was compiled with, so they change at the same point of every start.
+  setFlagsFromString(UNOPTIMISED_WASM);
   const entry = createRequire(import.meta.url).resolve('#database-thread');
   const thread = new RestartingThread(directory, () => new Worker(entry, { workerData: directory }));
   await thread.start();

@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { addAuditCommand } from './access/audit-command.ts';
+import { addLoginCommands } from './access/login-commands.ts';
+import { addPeopleCommands } from './access/people-commands.ts';
+import { addTokenCommands } from './access/token-commands.ts';
+import { addConfigCommands } from './config/commands.ts';
+import { addDoctorCommand } from './doctor/command.ts';
+import { addHeadlessCommands } from './headless/commands.ts';
+import { addKnowledgeCommands } from './knowledge/commands.ts';
+import { addPlanCommand } from './local/plan-command.ts';
+import { addReviewCommand } from './local/review-command.ts';
+import { addRecordCommands } from './record/commands.ts';
+import { addCompanionCommand } from './reports/companion-command.ts';
+import { addLessonCommands } from './reports/lesson-commands.ts';
+import { addReportCommand } from './reports/report-command.ts';
+import { addRepositoryCommands } from './repositories/commands.ts';
+import { addRunCommands } from './runs/commands.ts';
+import { addServerCommands } from './server/commands.ts';
+import { addBudgetCommands } from './spending/budget-commands.ts';
+import { addPriceCommands } from './spending/price-commands.ts';
+import { addUsageCommand } from './spending/usage-command.ts';
+import { addWebhookCommands } from './webhooks/commands.ts';
+
+/** All but those of a workflow. */
+export function addOtherCommands(program: Command): void {
+  program.commandsGroup('Other runs:');
+  addPlanCommand(program);
+  addReviewCommand(program);
+  addRunCommands(program);
+  addReportCommand(program);
+  addCompanionCommand(program);
+  addHeadlessCommands(program);
+  program.commandsGroup('Knowledge:');
+  addKnowledgeCommands(program);
+  addLessonCommands(program);
+  program.commandsGroup('Costs:');
+  addUsageCommand(program);
+  addBudgetCommands(program);
+  addPriceCommands(program);
+  program.commandsGroup('Trajectories:');
+  addRecordCommands(program);
+  program.commandsGroup('Server and settings:');
+  addServerCommands(program);
+  addConfigCommands(program);
+  addRepositoryCommands(program);
+  addWebhookCommands(program);
+  addDoctorCommand(program);
+  program.commandsGroup('Access:');
+  addLoginCommands(program);
+  addTokenCommands(program);
+  addPeopleCommands(program);
+  addAuditCommand(program);
+}
