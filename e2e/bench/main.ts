@@ -8,6 +8,7 @@ const BENCHMARKS = [
   'steps',
   'first-token',
   'horizon',
+  'large-repository',
   'start',
   'later-jobs',
   'webhooks',

@@ -1,55 +1,64 @@
 import { type Figure, median } from '../support/figures.ts';
 import type { Installation } from '../../support/installation.ts';
-import { LongRun, type Sample } from './long-run.ts';
+import { LongRun, type Samples } from './long-run.ts';
 
+const MAX_GAP_RATIO = 1.2;
 const MAX_MEMORY_RATIO = 1.5;
 const MAX_RESUME_RATIO = 2;
 
 export interface Horizon {
+  firstStep: number;
   earlyStep: number;
   lastStep: number;
+  /** How many steps a gap is the median of. */
+  gapSteps: number;
   resumes: number;
 }
 
 /** One run goes to the last step. Another stops at the early one, so that the two can take turns at resuming. */
 export async function horizon(
   amelia: Installation,
-  { earlyStep, lastStep, resumes }: Horizon,
+  { firstStep, earlyStep, lastStep, gapSteps, resumes }: Horizon,
 ): Promise<Figure[]> {
   const [long, short] = [new LongRun(amelia), new LongRun(amelia)];
-  const [early = [], late = []] = await long.start([earlyStep, lastStep]);
+  const marks = [...new Set([firstStep, earlyStep, lastStep])];
+  const samples = await long.start(marks, gapSteps);
   console.log(`${lastStep} steps took ${long.compactions} compactions.`);
-  await short.start([earlyStep]);
+  await short.start([earlyStep], gapSteps);
 
-  const longMs: number[] = [];
-  const shortMs: number[] = [];
-  for (let round = 0; round < resumes; round++) {
-    longMs.push(await long.resumeMs());
-    shortMs.push(await short.resumeMs());
-  }
-
-  const compared = (name: string, values: number[], earlier: number[]): Omit<Figure, 'unit'> => ({
+  const inTurns = async (time: (run: LongRun) => Promise<number>): Promise<(step: number) => number[]> => {
+    const longMs: number[] = [];
+    const shortMs: number[] = [];
+    for (let round = 0; round < resumes; round++) {
+      longMs.push(await time(long));
+      shortMs.push(await time(short));
+    }
+    return (step) => (step === lastStep ? longMs : shortMs);
+  };
+  const sampled =
+    (key: keyof Samples) =>
+    (step: number): number[] =>
+      samples[marks.indexOf(step)]?.[key] ?? [];
+  const compared = (
+    name: string,
+    valuesAt: (step: number) => number[],
+    step: number,
+    atMost?: number,
+  ): Figure => ({
     name: `${name} at step ${lastStep}`,
-    value: median(values),
-    baseline: { name: `at step ${earlyStep}`, value: median(earlier) },
+    value: median(valuesAt(lastStep)),
+    unit: 'ms',
+    baseline: { name: `at step ${step}`, value: median(valuesAt(step)) },
+    ...(atMost && { target: { kind: 'ratio', atMost } }),
   });
-  const sampled = (name: string, key: keyof Sample): Omit<Figure, 'unit'> =>
-    compared(
-      name,
-      late.map((sample) => sample[key]),
-      early.map((sample) => sample[key]),
-    );
   return [
+    compared('The gap', sampled('gapsMs'), firstStep, MAX_GAP_RATIO),
+    compared('The gap', sampled('gapsMs'), earlyStep),
     {
-      ...sampled("The runner's memory", 'runnerMegabytes'),
+      ...compared("The runner's memory", sampled('runnerMegabytes'), earlyStep, MAX_MEMORY_RATIO),
       unit: 'MB',
-      target: { kind: 'ratio', atMost: MAX_MEMORY_RATIO },
     },
-    {
-      ...compared('Resuming', longMs, shortMs),
-      unit: 'ms',
-      target: { kind: 'ratio', atMost: MAX_RESUME_RATIO },
-    },
-    { ...sampled('A step', 'stepMs'), unit: 'ms' },
+    compared('Resuming', await inTurns((run) => run.resumeMs()), earlyStep, MAX_RESUME_RATIO),
+    compared('The diff', await inTurns((run) => run.diffMs()), earlyStep),
   ];
 }

@@ -6,20 +6,22 @@ import {
   type Turn,
   workflowScript,
 } from '@amelia/scripted-model';
+import { timeMs } from '../support/figures.ts';
+import { GapClock } from '../support/gap-clock.ts';
 import { residentMegabytes } from '../support/memory.ts';
 import { succeeded } from '../../support/api.ts';
 import type { Installation } from '../../support/installation.ts';
 import { Run } from '../../support/run.ts';
 
 export const WINDOW_TOKENS = 32_000;
-/** How many steps each figure for a step is the median of. */
-const SAMPLED_STEPS = 21;
+const MEMORY_STEPS = 21;
 const FILES = 20;
 
-export interface Sample {
-  runnerMegabytes: number;
-  /** From the step before. */
-  stepMs: number;
+export interface Samples {
+  /** In the steps up to a mark. */
+  runnerMegabytes: number[];
+  /** In the steps after it, since reading the memory would give a checkpoint time to finish. */
+  gapsMs: number[];
 }
 
 /** An autonomous run whose every step rewrites a file and prints 2 KB. It goes as far as it is told, and is paused there. */
@@ -27,24 +29,26 @@ export class LongRun {
   compactions = 0;
   readonly #amelia: Installation;
   readonly #runnerPids = new Set<number>();
+  readonly #clock: GapClock;
+  #gapMs = NaN;
   #run: Run | undefined;
   #step = -1;
 
   constructor(amelia: Installation) {
     this.#amelia = amelia;
+    this.#clock = new GapClock(amelia.model);
   }
 
-  /** With one runner throughout. Resolves to samples of the steps up to each of `marks`, the last of which is the end. */
-  async start(marks: readonly number[]): Promise<Sample[][]> {
-    const samples = marks.map((): Sample[] => []);
-    let lastAt = performance.now();
-    const paused = this.#pauseAt(Math.max(...marks), (turn) => {
-      const stepMs = performance.now() - lastAt;
+  /** With one runner throughout. Resolves to the samples around each of `marks`. */
+  async start(marks: readonly number[], gapSteps: number): Promise<Samples[]> {
+    const samples = marks.map((): Samples => ({ runnerMegabytes: [], gapsMs: [] }));
+    const paused = this.#pauseAt(Math.max(...marks) + gapSteps, (turn) => {
       const pid = runnerPidIn(turn);
       if (pid) this.#runnerPids.add(pid);
-      const mark = marks.findIndex((step) => turn.step <= step && turn.step > step - SAMPLED_STEPS);
-      samples[mark]?.push({ runnerMegabytes: residentMegabytes(pid), stepMs });
-      lastAt = performance.now();
+      const within = (from: number, to: number): Samples | undefined =>
+        samples[marks.findIndex((mark) => turn.step > mark + from && turn.step <= mark + to)];
+      within(-MEMORY_STEPS, 0)?.runnerMegabytes.push(residentMegabytes(pid));
+      within(0, gapSteps)?.gapsMs.push(this.#gapMs);
     });
     this.#run = await Run.start(this.#amelia.api, {
       kind: 'agent',
@@ -66,6 +70,15 @@ export class LongRun {
     succeeded(await this.#started.act('continue'));
     await paused;
     return askedAt - startedAt;
+  }
+
+  /** The time that the API takes to give the run's diff. */
+  diffMs(): Promise<number> {
+    return timeMs(async () => {
+      const patch = succeeded(await this.#amelia.api.get(`/runs/${this.#started.id}/diff`));
+      if (!JSON.stringify(patch).includes(`of step ${this.#step}`))
+        throw new Error('The diff lacks the last step.');
+    });
   }
 
   get #started(): Run {
@@ -96,8 +109,7 @@ export class LongRun {
   #script(onStep: (turn: Turn) => Promise<void>): Script {
     const script = workflowScript({ developer: (turn) => onStep(turn).then(() => stepAt(turn.step)) });
     return (request) => {
-      // The stand-in would otherwise keep every request.
-      this.#amelia.model.calls.length = 0;
+      this.#gapMs = this.#clock.gapMs();
       if (request.toolChoice === 'none') this.compactions++;
       return script(request);
     };

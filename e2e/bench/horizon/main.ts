@@ -6,8 +6,8 @@ import { headlessInstances } from './instances.ts';
 import { WINDOW_TOKENS } from './long-run.ts';
 
 const { instances, ...size } = short
-  ? { earlyStep: 30, lastStep: 90, resumes: 1, instances: 2 }
-  : { earlyStep: 500, lastStep: 5_000, resumes: 7, instances: 8 };
+  ? { firstStep: 25, earlyStep: 25, lastStep: 60, gapSteps: 10, resumes: 1, instances: 2 }
+  : { firstStep: 50, earlyStep: 500, lastStep: 5_000, gapSteps: 50, resumes: 7, instances: 8 };
 
 await using template = await Installation.create({ layout: 'embedded' });
 await shareDatabaseOf(template);

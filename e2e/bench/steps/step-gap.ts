@@ -1,16 +1,19 @@
 import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { bash, type ModelCall, say, type ScriptedModel, workflowScript } from '@amelia/scripted-model';
+import { bash, say, type ScriptedModel, workflowScript } from '@amelia/scripted-model';
 import { type Installation, MODEL_KEY } from '../../support/installation.ts';
 import { type Figure, median } from '../support/figures.ts';
+import { GapClock } from '../support/gap-clock.ts';
 import { megabytesIn } from '../support/memory.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
 
 const BARE_LOOP = fileURLToPath(new URL('bare-loop.js', import.meta.url));
 const EARLY_STEP = 10;
 const STEPS_EITHER_SIDE = 9;
-const MAX_OVER_BARE_LOOP = 4;
+const MAX_OVER_BARE_LOOP = { postgres: 2, embedded: 2.5 };
+/** Little of the code is compiled by then. */
+const MAX_EARLY_OVER_BARE_LOOP = 4;
 const MAX_LATE_OVER_EARLY = 1.5;
 
 // The shell's parent is the agent. The file gives the workflow a change to deliver.
@@ -36,16 +39,17 @@ export async function stepGap(amelia: Installation, pace: Pace): Promise<Figure[
 
   const { lateStep, delayMs } = pace;
   const model = `${delayMs} ms model`;
-  const besideBareLoop = (steps: string, gapOf: (run: Run) => number): Figure => ({
+  const usualLimit = MAX_OVER_BARE_LOOP[amelia.servers ? 'postgres' : 'embedded'];
+  const besideBareLoop = (steps: string, gapOf: (run: Run) => number, atMost = usualLimit): Figure => ({
     name: `Gap, ${model}, ${steps}`,
     value: gapOf(product),
     unit: 'ms',
     baseline: { name: 'bare loop', value: gapOf(bare) },
-    target: { kind: 'ratio', atMost: MAX_OVER_BARE_LOOP },
+    target: { kind: 'ratio', atMost },
   });
   return [
     besideBareLoop('all steps', ({ gapsMs }) => median(gapsMs)),
-    besideBareLoop(`step ${EARLY_STEP}`, (run) => gapAround(EARLY_STEP, run)),
+    besideBareLoop(`step ${EARLY_STEP}`, (run) => gapAround(EARLY_STEP, run), MAX_EARLY_OVER_BARE_LOOP),
     besideBareLoop(`step ${lateStep}`, (run) => gapAround(lateStep, run)),
     {
       name: `Gap, ${model}, step ${lateStep}`,
@@ -71,15 +75,13 @@ function gapAround(step: number, { gapsMs }: Run): number {
 async function observe(model: ScriptedModel, pace: Pace, agent: () => Promise<unknown>): Promise<Run> {
   const steps = pace.lateStep + STEPS_EITHER_SIDE;
   const run: Run = { gapsMs: [], agentMegabytes: NaN, firstRequest: {} };
-  let previous: ModelCall | undefined;
+  const clock = new GapClock(model);
   model.script = workflowScript({
     delayMs: pace.delayMs,
     developer({ step, request }) {
-      // Kept requests would fill the heap of the process that holds the clock.
-      const call = model.calls.splice(0).at(-1);
+      const gapMs = clock.gapMs();
       if (step === 0) run.firstRequest = request.body;
-      else if (step <= steps) run.gapsMs.push((call?.receivedAt ?? NaN) - (previous?.repliedAt ?? NaN));
-      previous = call;
+      else if (step <= steps) run.gapsMs.push(gapMs);
 
       // Each command differs, or Amelia would stop the agent for going in circles.
       if (step < steps) return bash(`true # ${step}`);

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { say, workflowScript, writeFile } from '@amelia/scripted-model';
-import pg from 'pg';
 import type { Installation } from '../../support/installation.ts';
 import type { Figure } from '../support/figures.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
+import { queryServer } from './query-server.ts';
 
 const INTERVAL_STEPS = 100;
 const FILES = 10;
@@ -45,23 +45,10 @@ function contentAt(step: number): string {
 }
 
 /** All of Amelia's tables with their indexes, as they lie on the disk. */
-async function tableBytes({ env, dataDirectory }: Installation): Promise<number> {
-  const url = env.AMELIA_DATABASE_URL;
-  return url ? tableBytesOnServer(url) : tableBytesInFolder(join(dataDirectory, 'database/base'));
-}
-
-async function tableBytesOnServer(url: string): Promise<number> {
-  const client = new pg.Client(url);
-  await client.connect();
-  try {
-    const { rows } = await client.query<{ bytes: string }>(
-      'SELECT sum(pg_relation_size(oid)) AS bytes FROM pg_class WHERE oid >= $1',
-      [FIRST_USER_OID],
-    );
-    return Number(rows[0]?.bytes);
-  } finally {
-    await client.end();
-  }
+export async function tableBytes(amelia: Installation): Promise<number> {
+  if (!amelia.servers) return tableBytesInFolder(join(amelia.dataDirectory, 'database/base'));
+  const sql = `SELECT sum(pg_relation_size(oid)) AS bytes FROM pg_class WHERE oid >= ${FIRST_USER_OID}`;
+  return Number((await queryServer<{ bytes: string }>(amelia, sql)).bytes);
 }
 
 /** The embedded database takes no connection from outside, but each relation is a file named by its id. */

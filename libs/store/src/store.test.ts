@@ -303,6 +303,20 @@ describe('follow-up rounds', () => {
     });
   });
 
+  it('read only the packs that the wanted trees need', async () => {
+    const id = await followUp(await openedPullRequest(88), 1, 'p');
+    await evaluate(id, 'p', 'implement');
+    const developer = await nextLease(id);
+    for (const [journal_length, tree] of [...'abcde'].entries())
+      await checkpoints.save(developer, { journal_length, tree, whole: tree === 'c' }, Buffer.from(tree));
+    const packs = async (...trees) => (await Array.fromAsync(checkpoints.packsOfWork(id, trees))).join('');
+
+    expect(await packs('d')).toBe('cd');
+    expect(await packs('e', 'a')).toBe('acde');
+    expect(await packs('d', 'unknown')).toBe('abcde');
+    await workflows.finishJob(developer, { type: 'failed', reason: 'Stopped' });
+  });
+
   it('use the work that was moved onto a newer commit only once they have moved too', async () => {
     const id = await followUp(await openedPullRequest(8), 1, 'p');
     const work = async () => [

@@ -42,7 +42,8 @@ export class WorkReader {
     const run = await this.runs.get(id);
     await this.records.requireKept(id);
     const tree = await this.checkpoints.latestWork(id);
-    const diff = tree && (await this.#withWork(run, (changes) => changes.diff(tree, LIMITS.diffBytes)));
+    const diff =
+      tree && (await this.#withWork(run, [tree], (changes) => changes.diff(tree, LIMITS.diffBytes)));
     if (!diff) return '';
     if (!diff.truncated) return diff.patch;
     throw new AmeliaError(
@@ -60,7 +61,7 @@ export class WorkReader {
   async filesBetween(run: Run, { from, to }: Trees): Promise<ChangedFile[]> {
     if (!to || from === to) return [];
     const comparison = { from, to, maxBytes: LIMITS.diffBytes, maxFileBytes: LIMITS.diffFileBytes };
-    return (await this.#withWork(run, (changes) => changes.files(comparison))) ?? [];
+    return (await this.#withWork(run, [from ?? to, to], (changes) => changes.files(comparison))) ?? [];
   }
 
   async reviews(id: string): Promise<ReviewRound[]> {
@@ -104,10 +105,10 @@ export class WorkReader {
     return reviewRounds(assignments, tasks, await this.events.ofType(id, 'review_completed'));
   }
 
-  async #withWork<T>(run: Run, use: (changes: Changes) => Promise<T>): Promise<T | null> {
+  async #withWork<T>(run: Run, trees: string[], use: (changes: Changes) => Promise<T>): Promise<T | null> {
     const commit = run.base_commit;
     if (!commit) return null;
     const baseUrl = await this.bases.ensure(originOf(run), commit);
-    return withChanges({ baseUrl, commit, packs: this.checkpoints.packsOfWork(run.id) }, use);
+    return withChanges({ baseUrl, commit, packs: this.checkpoints.packsOfWork(run.id, trees) }, use);
   }
 }

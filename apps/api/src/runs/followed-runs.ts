@@ -82,7 +82,7 @@ export class FollowedRuns {
 
   async #pack(run: AnyRun, commit: string, trees: string[]): Promise<Uint8Array> {
     const baseUrl = await this.bases.ensure(originOf(run), commit);
-    const stored = { baseUrl, commit, packs: this.checkpoints.packsOfWork(run.id) };
+    const stored = { baseUrl, commit, packs: this.checkpoints.packsOfWork(run.id, trees) };
     const pack = await withChanges(stored, (changes) => changes.pack(trees, LIMITS.checkpointBytes));
     if (pack) return pack;
     const limit = `${LIMITS.checkpointBytes / 2 ** 20} MiB`;

@@ -44,7 +44,8 @@ export class DeliveryJobs {
     if (!tree) throw new Error('There is nothing to deliver');
     if (!run.repository && !(await isWorktreeRoot(originOf(run)))) throw worktreeGone(run);
     const { url, commit } = await copiedBase(run, this.options.bases);
-    const packs = this.checkpoints.packsOfWork(run.id);
+    const trees = [...assignment.commits.map((one) => one.tree), earlierOf(run)?.in_worktree ?? tree];
+    const packs = this.checkpoints.packsOfWork(run.id, trees);
 
     return withChanges({ baseUrl: url, commit, packs }, async (changes) => {
       const empty = !(await changes.diff(tree, 0)).truncated && !hasEarlierWorkInWorktree(run);

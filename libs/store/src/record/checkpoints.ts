@@ -134,7 +134,20 @@ export class Checkpoints {
     return row.pack;
   }
 
-  async *packsOfWork(runId: string): AsyncGenerator<Uint8Array> {
-    for (const id of await this.packIds(runId, null)) yield await this.pack(id);
+  /** Oldest first. With `trees`, only as many as those need. */
+  async *packsOfWork(runId: string, trees?: readonly string[]): AsyncGenerator<Uint8Array> {
+    const ids = await (trees ? this.#packIdsOfTrees(runId, trees) : this.packIds(runId, null));
+    for (const id of ids) yield await this.pack(id);
+  }
+
+  async #packIdsOfTrees(runId: string, trees: readonly string[]): Promise<string[]> {
+    const needed = new Set<string>();
+    for (const tree of new Set(trees)) {
+      const ids = await this.packIdsOfTree(runId, tree);
+      // A tree that is no checkpoint's own, such as one that a run was given, may be in any pack.
+      if (ids.length === 0) return this.packIds(runId, null);
+      for (const id of ids) needed.add(id);
+    }
+    return [...needed].sort((a, b) => Number(a) - Number(b));
   }
 }

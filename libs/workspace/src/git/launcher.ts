@@ -10,8 +10,9 @@ import { join } from 'node:path';
 const SERVE = `
 while read -r; do
   words=()
-  while IFS= read -r -d '' word; do words+=("$word"); done < request
-  (cd -- "\${words[0]}" && export "\${words[@]:2:words[1]}" && exec git "\${words[@]:2+words[1]}") < input > output 2> errors
+  while IFS= read -r -d '' word; do words+=("$word"); done < "$0/request"
+  (cd -- "\${words[0]}" && export "\${words[@]:2:words[1]}" && exec git "\${words[@]:2+words[1]}") \\
+    < "$0/input" > "$0/output" 2> "$0/errors"
   echo $?
 done`;
 
@@ -102,8 +103,8 @@ export class Launcher {
 
   #start(env: NodeJS.ProcessEnv): Shell {
     // With -p, bash reads no start-up file and takes no function or option from its environment.
-    const shell = spawn('bash', ['--norc', '-p', '-c', SERVE], {
-      cwd: this.#directory,
+    const shell = spawn('bash', ['--norc', '-p', '-c', SERVE, this.#directory], {
+      cwd: '/',
       env: Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_VARIABLE.test(name))),
       stdio: ['pipe', 'pipe', 'ignore'],
     }) as unknown as Shell;
