@@ -314,7 +314,6 @@ describe('follow-up rounds', () => {
     expect(await packs('d')).toBe('cd');
     expect(await packs('e', 'a')).toBe('acde');
     expect(await packs('d', 'unknown')).toBe('abcde');
-    await workflows.finishJob(developer, { type: 'failed', reason: 'Stopped' });
   });
 
   it('use the work that was moved onto a newer commit only once they have moved too', async () => {
@@ -449,6 +448,20 @@ describe('the next runner of a long job', () => {
 });
 
 describe('the embedded database', () => {
+  it('plans a statement anew after its table has grown', async () => {
+    const query = (sql) => database.manager.query(sql);
+    const plan = async () => JSON.stringify(await query('EXPLAIN EXECUTE find_in_growing'));
+    await query('CREATE TABLE growing (n int PRIMARY KEY); INSERT INTO growing VALUES (0)');
+    await query('VACUUM ANALYZE growing');
+    await query('PREPARE find_in_growing AS SELECT FROM growing WHERE n = 0');
+    expect(await plan()).toContain('Seq Scan');
+
+    await query('INSERT INTO growing SELECT generate_series(1, 5000)');
+    for (let count = 0; count < 1_000; count++) await database.isReachable();
+
+    expect(await plan()).toContain('Index');
+  });
+
   it("keeps one connection out of another's transaction", async () => {
     await database.manager.query('CREATE TABLE numbers (n int)');
     const insert = { name: 'insert_number', text: 'INSERT INTO numbers VALUES ($1)' };

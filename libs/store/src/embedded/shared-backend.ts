@@ -7,6 +7,8 @@ import * as wire from './wire.ts';
 const IDLE_IN_TRANSACTION_MS = 30_000;
 // Such as the pages of an export. Smaller ones leave V8 enough other garbage to collect by itself.
 const LARGE_REPLY_BYTES = 64 * 1024;
+// A plan made for a small table reads all of it, and stays when the table grows. A server's autovacuum sees to that.
+const BATCHES_PER_PLAN = 1_000;
 
 interface Connection {
   port: MessagePort;
@@ -25,6 +27,7 @@ export class SharedBackend {
   #inTransaction: Connection | null = null;
   #idleTimer: NodeJS.Timeout | undefined;
   #searchPath = '';
+  #batchesSincePlanning = 0;
   #serving: Promise<void> = Promise.resolve();
 
   constructor(database: PGlite) {
@@ -92,6 +95,10 @@ export class SharedBackend {
     if (this.#searchPath !== connection.searchPath) {
       this.#searchPath = connection.searchPath;
       await this.#execute(wire.query(`SET search_path TO ${connection.searchPath}`));
+    }
+    if (++this.#batchesSincePlanning >= BATCHES_PER_PLAN && !this.#inTransaction) {
+      this.#batchesSincePlanning = 0;
+      await this.#execute(wire.query('DISCARD PLANS'));
     }
     const reply: Buffer[] = [];
     for (const message of wire.messagesIn(await this.#execute(batch))) {

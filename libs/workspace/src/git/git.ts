@@ -62,11 +62,9 @@ export class Git {
     const { launcher, cwd } = this.#context;
     const { input = '', maxBytes, signal } = options;
     const needsWatching = input instanceof Readable || maxBytes !== undefined || signal !== undefined;
-    const ended =
+    const output =
       launcher && !needsWatching && (await launcher.run({ args, cwd, env: this.#environment, input }));
-    if (!ended) return this.#spawn(args, options);
-    if (ended.exitCode !== 0) throw new GitError(ended.exitCode, ended.stderr);
-    return { stdout: ended.stdout, stderr: ended.stderr, truncated: false };
+    return output ? { ...output, truncated: false } : this.#spawn(args, options);
   }
 
   #spawn(args: readonly string[], { input, maxBytes = Infinity, signal }: RunOptions): Promise<GitOutput> {

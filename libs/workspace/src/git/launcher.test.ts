@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Git, GitError } from './git.ts';
 import { Launcher } from './launcher.ts';
@@ -9,12 +9,12 @@ const ODD = `a $(touch ran) "b" 'c' * \\ é\n-d`;
 // An alias runs in a shell whose parent is git. This prints the process that started git.
 const STARTER = 'ps -o ppid= -p $PPID';
 
-function newGit() {
+function newGit(folder = 'launcher') {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'amelia-launcher-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const cwd = join(root, ODD);
   mkdirSync(cwd);
-  const git = new Git({ cwd, launcher: new Launcher(join(root, 'launcher')) });
+  const git = new Git({ cwd, launcher: new Launcher(resolve(root, folder)) });
   const alias = (script, args = [], input?) =>
     git.with({ settings: { 'alias.try': `!${script}` } }).text(['try', ...args], input);
   return { git, cwd, alias };
@@ -54,6 +54,12 @@ describe('git through a launcher', () => {
       '2',
       '3',
     ]);
+  });
+
+  it('does without the shell where its files cannot be written', async () => {
+    const { alias } = newGit('/dev/null/launcher');
+
+    expect(Number(await alias(STARTER))).toBe(process.pid);
   });
 
   it('goes on when the shell is killed', async () => {

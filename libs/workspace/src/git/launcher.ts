@@ -17,19 +17,16 @@ while read -r; do
 done`;
 
 const OWN_VARIABLE = /^(GIT_\w+|LC_ALL)$/;
-/** Success, a refusal and wrong usage. Any other status may be the shell's, for a git that did not start or was killed. */
-const GIT_STATUSES = [0, 128, 129];
 const IDLE_MS = 120_000;
 
-export interface Launch {
+interface Launch {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly input: string | Uint8Array;
 }
 
-export interface Ended {
-  readonly exitCode: number;
+interface Output {
   readonly stdout: Buffer;
   readonly stderr: string;
 }
@@ -52,10 +49,17 @@ export class Launcher {
     this.#directory = directory;
   }
 
-  /** Null if the caller must start git itself: the shell is busy, or it could not see git to its end. */
-  async run(launch: Launch): Promise<Ended | null> {
+  /**
+   * Null unless git succeeded, and then the caller must start it itself. So a busy or killed shell, or a disk too full for
+   * these files, changes no outcome.
+   */
+  async run(launch: Launch): Promise<Output | null> {
     if (this.#onStatus) return null;
-    this.#writeRequest(launch);
+    try {
+      this.#writeRequest(launch);
+    } catch {
+      return null;
+    }
     const shell = (this.#shell ??= this.#start(launch.env));
     clearTimeout(this.#idle);
     shell.stdout.ref();
@@ -69,8 +73,7 @@ export class Launcher {
     shell.unref();
     this.#idle = setTimeout(() => this.#dismiss(shell), IDLE_MS).unref();
 
-    if (exitCode === null || !GIT_STATUSES.includes(exitCode)) return null;
-    return { exitCode, stdout: this.#take('output'), stderr: this.#take('errors').toString() };
+    return exitCode === 0 ? { stdout: this.#take('output'), stderr: this.#take('errors').toString() } : null;
   }
 
   #writeRequest({ args, cwd, env, input }: Launch): void {
