@@ -470,6 +470,36 @@ describe("the jobs' namespace", () => {
     expect(trial.podsWith(({ spec }) => spec.automountServiceAccountToken !== false)).toEqual(WORKERS);
   });
 
+  it('has a warm pool, and the rights for it, only while one is ordered', async () => {
+    const [two, five, other, paused] = await Promise.all(
+      [
+        { jobs: { warmPods: 2 } },
+        { jobs: { warmPods: 5 } },
+        { jobs: { warmPods: 2, image: 'golang:1.25' } },
+        { jobs: { warmPods: 2 }, paused: true },
+      ].map((values) => Release.of(values)),
+    );
+    const orderOf = (release) => release.get('ConfigMap', 'amelia-warm-pool').data;
+    const { revision } = orderOf(two);
+
+    expect(readEnvironment(two.environment(WORKERS[0])).AMELIA_KUBERNETES?.warm_pool).toEqual({
+      config_map: 'amelia-warm-pool',
+      revision,
+    });
+    expect(orderOf(five)).toEqual({ size: '5', revision });
+    expect(orderOf(other).revision).not.toBe(revision);
+    expect(two.all('Role')[0].rules.slice(2)).toEqual([
+      { apiGroups: [''], resources: ['pods'], verbs: ['patch'] },
+      {
+        apiGroups: [''],
+        resources: ['configmaps'],
+        resourceNames: ['amelia-warm-pool'],
+        verbs: ['get', 'patch'],
+      },
+    ]);
+    for (const release of [trial, paused]) expect(JSON.stringify(release.objects)).not.toContain('warm-pool');
+  });
+
   it("is closed but for the workers' link and the gateway's tunnel", () => {
     const [deny, allow, ...others] = trial
       .all('NetworkPolicy')

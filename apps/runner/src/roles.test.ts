@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { describe, expect, it } from 'vitest';
 import { DEVELOP, REVIEW, useRunner } from './testing/job.ts';
 import { APPROVAL, bash, calling, inTurn, REPORT } from './testing/scripts.ts';
@@ -193,5 +196,22 @@ describe('a review', () => {
 
     expect(job.proxy.journal[0]).toEqual({ type: 'checks', results: [] });
     expect(promptOf(job)).toContain('no test command');
+  });
+});
+
+describe('a Developer whose repository is on a server', () => {
+  it('asks its model first, and if the files cannot be had, keeps the reply and runs nothing', async () => {
+    const job = await newJob(inTurn(bash('touch "$OUTSIDE/ran"')));
+    await using host = createServer((_, response) => {
+      response.writeHead(404).end();
+    });
+    await once(host.listen(0, '127.0.0.1'), 'listening');
+    job.proxy.spec.source.url = `http://127.0.0.1:${host.address().port}/gone`;
+
+    await job.run();
+
+    expect(job.proxy.journal.map(({ type }) => type)).toEqual(['prompt', 'reply']);
+    expect(job.proxy.result).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('/gone') });
+    expect(readdirSync(job.outside)).toEqual([]);
   });
 });

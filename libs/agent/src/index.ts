@@ -4,7 +4,6 @@ export { Budget } from './context/budget.ts';
 export { HeldEntries } from './context/held-entries.ts';
 export { askForTitle, needsTitle } from './context/title.ts';
 export { connectModel, type ModelOptions } from './drivers/connect.ts';
-export { rehearseDrivers } from './drivers/rehearsal.ts';
 export { runAgent } from './loop/agent-loop.ts';
 export type { Journal, PlacedEntry } from './loop/journal.ts';
 export { deliverMessages, waitingMessage } from './loop/steering.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import { checkIsolation } from './isolation.ts';
+import { checkIsolation, recheckIsolation } from './isolation.ts';
 
 async function setUp() {
   const tunnel = createServer((_request, response) => response.writeHead(405).end());
@@ -46,4 +46,16 @@ it('does not take a gateway that is away for isolation', async () => {
   tunnel.close();
   canary.close();
   expect(await check(100)).toMatch(/cannot reach the gateway at 127\.0\.0\.1.*pods are ready/);
+});
+
+it.each([
+  ['finds a network that has opened since', null, true, expect.stringContaining('does not enforce')],
+  ['passes one that is still closed', null, false, null],
+  ['forgets a problem that has passed', 'The gateway was away.', false, null],
+])('%s, when it checks again', async (_, earlier, isOpen, expected) => {
+  const { canary, ports } = await setUp();
+  if (!isOpen) canary.close();
+  expect(await recheckIsolation(earlier, { address: '127.0.0.1' }, { ports, patienceMs: 0 })).toEqual(
+    expected,
+  );
 });

@@ -5,13 +5,14 @@ const SWEEP_EVERY_BYTES = 2 ** 20;
 /** A buffer that waited for a slow reader has grown old, and only a full collection finds it. */
 const FULL_EVERY_BYTES = 16 * SWEEP_EVERY_BYTES;
 
+let collector: NodeJS.GCFunction | undefined;
+
 /**
  * A download leaves spent buffers but hardly any other garbage, so V8 would let them double a process's
  * memory before it collects. The listener that this returns is given each chunk, and collects sooner.
  */
 export function spentBufferSweeper(): (chunk: { length: number }) => void {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as NodeJS.GCFunction;
+  const collect = (collector ??= exposeCollector());
   let spentBytes = 0;
   let sweptBytes = 0;
   return ({ length }) => {
@@ -23,4 +24,9 @@ export function spentBufferSweeper(): (chunk: { length: number }) => void {
     sweptBytes = 0;
     collect();
   };
+}
+
+function exposeCollector(): NodeJS.GCFunction {
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('gc') as NodeJS.GCFunction;
 }

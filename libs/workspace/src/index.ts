@@ -1,4 +1,5 @@
 export { type Checkout, type CheckoutRequest, CLONE_FILES, openCheckout } from './checkout/checkout.ts';
+export { deferCheckout } from './checkout/defer-checkout.ts';
 export { requireFolder } from './checkout/in-place.ts';
 export type { ChangedEntry } from './checkout/reading.ts';
 export { SnapshotRefused } from './checkout/refusals.ts';

@@ -22,12 +22,10 @@ async function main(): Promise<void> {
     onProxyOpen: () => waitingRoom?.close(),
   });
   process.on('SIGTERM', () => sidecar.end());
-  await listenForWorkers(
-    { port: SIDECAR_PORTS.link, podUid: settings.AMELIA_POD_UID },
-    await readLinkIdentity(settings.AMELIA_LINK_DIR),
-    (socket) => void sidecar.receive(socket),
-  );
-  if (waitingRoom) await warmUp(await authority);
+  const link = { port: SIDECAR_PORTS.link, podUid: settings.AMELIA_POD_UID };
+  const identity = await readLinkIdentity(settings.AMELIA_LINK_DIR);
+  await listenForWorkers(link, identity, (socket) => void sidecar.receive(socket));
+  if (waitingRoom) await warmUp(await authority, { ...link, address: '127.0.0.1' }, identity);
   await sidecar.ended;
   process.exit(0);
 }

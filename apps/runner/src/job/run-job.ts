@@ -15,11 +15,12 @@ import {
   TREE_TOOL_COUNT,
 } from '@amelia/agent';
 import { type Assignment, checkPassed, type JobResult } from '@amelia/contracts';
-import { openCheckout } from '@amelia/workspace';
+import { deferCheckout, openCheckout } from '@amelia/workspace';
 import { mkdir } from 'node:fs/promises';
 import type { JobClient } from '../proxy/job-client.ts';
 import { StoredJournal } from '../proxy/stored-journal.ts';
 import type { ProxyAddress } from '../settings.ts';
+import { mayAskFirst } from './ask-first.ts';
 import { checkForReview, setUp } from './checks.ts';
 import { cliAgentFor } from './cli-agent.ts';
 import { nameRun } from './naming.ts';
@@ -70,9 +71,10 @@ export async function runJob(runner: Runner): Promise<JobResult> {
   const prepared =
     spec.prepared && new (await import('../prepared/prepared-checkout.ts')).PreparedCheckout(runner, spec);
 
+  const open = mayAskFirst(spec, journal) ? deferCheckout : openCheckout;
   // The SDK loads while git is at work.
   const [checkout, model] = await Promise.all([
-    openCheckout({
+    open({
       root: checkoutRoot,
       source: spec.source,
       packs: files.packs(),
@@ -158,6 +160,7 @@ export async function runJob(runner: Runner): Promise<JobResult> {
       'program' in model
         ? await cliAgentFor(model, spec, runner, { role, journal, budget, checkout: checkout.directory })
         : model,
+    openFiles: checkout.open,
     saveCheckpoint: (journalLength) => files.save(checkout, journalLength),
   }).finally(() => mcp.close());
 }

@@ -1,12 +1,13 @@
 import { connect } from 'node:net';
-import { rehearseDrivers } from '@amelia/agent';
 import { SIDECAR_PORTS } from '@amelia/contracts';
+import { rehearse } from './rehearsal.ts';
 
 /** In a warm pod: gets ready for any job, and returns when the sidecar has one, or cannot be asked. */
 export async function awaitJob(): Promise<void> {
   const called = new AbortController();
   const room = connect(SIDECAR_PORTS.waitingRoom, '127.0.0.1').on('error', () => {});
   room.on('close', () => called.abort()).resume();
-  void rehearseDrivers(called.signal);
+  // Without it the job is slower to start, and no worse.
+  rehearse(called.signal).catch((error: unknown) => called.signal.aborted || console.error(error));
   await new Promise((resolve) => room.on('close', resolve));
 }

@@ -46,6 +46,8 @@ export interface AgentOptions extends Succession {
   readonly budget: Budget;
   readonly journal: Journal;
   readonly saveCheckpoint: SaveCheckpoint;
+  /** Present where the model is asked before the files are fetched. No call is answered until they are there. */
+  readonly openFiles?: () => Promise<unknown>;
   /** The journal's length when a person last resumed the job. */
   readonly resumedAt: number;
   readonly maxSteps: number;
@@ -122,7 +124,11 @@ class AgentLoop {
     const context = new ContextWindow(model, prompt, this.#journal, budget);
     const whileThinking = (): void => {
       this.#checkpoints.startIfChanged();
-      this.#toolbox.prepare();
+      // A failure to get the files is thrown at the first call.
+      Promise.resolve(this.#options.openFiles?.()).then(
+        () => this.#toolbox.prepare(),
+        () => {},
+      );
     };
     return async () => {
       const reply = await context.nextReply(whileThinking);
@@ -170,6 +176,7 @@ class AgentLoop {
     await this.#checkpoints.stored();
     for (let next; (next = this.#progress.catchUp().nextCall);) {
       const { call, reply } = next;
+      await this.#options.openFiles?.();
       if (this.#progress.acceptedSubmission) {
         await this.#journal.append(errorResult(call, 'Not run: the job had ended.'));
         continue;

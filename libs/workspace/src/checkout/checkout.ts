@@ -47,6 +47,8 @@ export interface CheckoutRequest {
 
 /** An agent's copy of a repository. Calls of `setUp` and `snapshot` must not overlap. */
 export interface Checkout {
+  /** Present if it was handed out before its files were there. Fetches them, once. */
+  readonly open?: () => Promise<unknown>;
   /** A git repository in which `git diff` shows the change so far. Only a source on a server is its remote. */
   readonly directory: string;
   /** The repository whose objects `directory` borrows. */
@@ -77,11 +79,17 @@ export interface Checkout {
   readBaseFile(path: string, maxChars: number): Promise<string | null>;
 }
 
+export function placesOf({ root, folder }: CheckoutRequest): { directory: string; storeDirectory: string } {
+  return {
+    directory: folder ?? resolve(root, 'repository'),
+    // Out of the agent's way, so that nothing it does to its own `.git` changes a snapshot.
+    storeDirectory: resolve(root, 'snapshots.git'),
+  };
+}
+
 export async function openCheckout(request: CheckoutRequest): Promise<Checkout> {
   const { source, headTree, folder } = request;
-  const directory = folder ?? resolve(request.root, 'repository');
-  // Out of the agent's way, so that nothing it does to its own `.git` changes a snapshot.
-  const storeDirectory = resolve(request.root, 'snapshots.git');
+  const { directory, storeDirectory } = placesOf(request);
 
   // In a pod the sidecar adds the credential.
   const remote = isRemote(source.url) ? new Remote(source.url) : null;

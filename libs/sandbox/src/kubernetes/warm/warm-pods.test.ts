@@ -1,0 +1,212 @@
+import { type KubernetesSettings, PROFILE_DEFAULTS } from '@amelia/contracts';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { isLackOfRoom, Obstructed } from '../obstacles.ts';
+import { isOrphan } from '../orphans.ts';
+import { nameOf, newestFirst } from '../pod-labels.ts';
+import { claimPod } from './claim.ts';
+import { WarmPods } from './warm-pods.ts';
+
+const RESOURCES = { requests: { cpu: '250m' }, limits: { cpu: '2', memory: '4Gi' } };
+const SETTINGS = {
+  instance: 'amelia',
+  amelia_image: 'amelia:1',
+  gateway_host: '127.0.0.1',
+  image_pull_secrets: [],
+  deadline_seconds: 600,
+  warm_pool: { config_map: 'pool', revision: 'one' },
+  defaults: { image: 'node:24', resources: RESOURCES },
+} as unknown as KubernetesSettings;
+const RUNNING = { containerStatuses: [{ name: 'runner', state: { running: {} } }] };
+const jobLabels = (job) => ({ 'amelia/job': job, 'amelia/role': 'developer' });
+
+/** Keeps versions as an API server does. Callers get copies, so what they have seen can be out of date. */
+class Cluster {
+  all: any[] = [];
+  created = 0;
+  quota = Infinity;
+  order = { size: 2, revision: 'one', heldUntilMs: 0, owner: { name: 'pool' }, resourceVersion: 0 };
+
+  readonly pods: any = {
+    list: async (labels) =>
+      structuredClone(
+        this.all.filter(({ metadata }) => metadata.labels['amelia/role'] === labels['amelia/role']),
+      ),
+    read: async (name) => structuredClone(this.all.find((pod) => nameOf(pod) === name)) ?? null,
+    create: async (pod) => {
+      if (this.all.length >= this.quota) throw new Obstructed({ reason: 'QuotaExceeded', message: '' });
+      const metadata = { ...pod.metadata, creationTimestamp: new Date(), resourceVersion: ++this.created };
+      this.all.push(structuredClone({ ...pod, metadata, status: RUNNING }));
+    },
+    removeAsSeen: async (seen) => void (this.all = this.all.filter((pod) => pod !== this.#asSeen(seen))),
+    changeAsSeen: async (seen, { metadata, spec }) => {
+      const pod = this.#asSeen(seen);
+      if (!pod) return null;
+      Object.assign(pod.metadata, metadata, { resourceVersion: -pod.metadata.resourceVersion });
+      return structuredClone(Object.assign(pod, { spec: { ...pod.spec, ...spec } }));
+    },
+  };
+
+  worker(changes = {}) {
+    const orders: any = {
+      read: async () => ({ ...this.order }),
+      holdUntil: async (heldUntilMs, seen) =>
+        seen && seen.resourceVersion !== this.order.resourceVersion
+          ? null
+          : (this.order = { ...this.order, heldUntilMs, resourceVersion: this.order.resourceVersion + 1 }),
+    };
+    return new WarmPods(
+      { pods: this.pods, settings: { ...SETTINGS, ...changes }, runnerSettings: {} },
+      orders,
+    );
+  }
+
+  get names() {
+    return this.all.map(nameOf);
+  }
+
+  #asSeen({ metadata }) {
+    return this.all.find((pod) => pod.metadata.resourceVersion === metadata.resourceVersion);
+  }
+}
+
+let cluster: Cluster;
+let pool: WarmPods;
+const pass = (seconds) => vi.setSystemTime(Date.now() + seconds * 1_000);
+
+beforeEach(async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  cluster = new Cluster();
+  pool = cluster.worker();
+  await pool.tend();
+});
+afterEach(() => void vi.useRealTimers());
+
+describe('the pool', () => {
+  it('is filled to its size and no further, by several workers at once', async () => {
+    cluster.order.size = 30;
+    const workers = [pool, cluster.worker(), cluster.worker()];
+    for (let round = 0; round < 3; round++) await Promise.all(workers.map((worker) => worker.tend()));
+
+    expect(cluster.created).toBe(30);
+    expect(await pool.tend()).toBe(30);
+  });
+
+  it('shrinks with its size, and keeps the pods that are ready', async () => {
+    const [, ready] = cluster.names;
+    cluster.all[0].status = {};
+    cluster.order.size = 1;
+    await pool.tend();
+
+    expect(cluster.names).toEqual([ready]);
+  });
+
+  it('offers no dead pod, and replaces it, though not at once', async () => {
+    const [dead, sound] = cluster.names;
+    cluster.all[0].status = { phase: 'Failed' };
+    await pool.tend();
+    expect((await pool.readyFor(PROFILE_DEFAULTS)).map(nameOf)).toEqual([sound]);
+    expect(cluster.created).toBe(2);
+
+    pass(30);
+    await pool.tend();
+    expect(cluster.names).toEqual([sound, expect.not.stringMatching(dead)]);
+  });
+
+  it('offers no pod that has waited an hour, and replaces it', async () => {
+    pass(3_600);
+    expect(await pool.readyFor(PROFILE_DEFAULTS)).toEqual([]);
+    await pool.tend();
+
+    expect([cluster.created, await pool.tend()]).toEqual([4, 2]);
+  });
+
+  it("changes to a new release's pods, which the old workers neither take nor remove", async () => {
+    cluster.order.revision = 'two';
+    const upgraded = cluster.worker({ amelia_image: 'amelia:2', warm_pool: { revision: 'two' } });
+    await upgraded.tend();
+    await pool.tend();
+
+    expect(cluster.all.map(({ spec }) => spec.initContainers[0].image)).toEqual(['amelia:2', 'amelia:2']);
+    expect(await pool.readyFor(PROFILE_DEFAULTS)).toEqual([]);
+    expect(await upgraded.readyFor(PROFILE_DEFAULTS)).toHaveLength(2);
+  });
+
+  it('gives way to a job that has no room, and lets no worker take the room back', async () => {
+    await pool.makeRoom();
+    pass(14);
+    await cluster.worker().tend();
+    expect(cluster.all).toHaveLength(1);
+
+    pass(1);
+    await cluster.worker().tend();
+    expect(cluster.all).toHaveLength(2);
+  });
+
+  it('makes do with what the quota allows', async () => {
+    Object.assign(cluster, { quota: 3 }).order.size = 5;
+    await pool.tend();
+
+    expect(await pool.tend()).toBe(3);
+  });
+
+  it('is no orphan to the sweeper, until a pod has a job that is over', async () => {
+    pass(1_000);
+    const jobs = { isOwed: async () => false };
+    expect(await isOrphan(cluster.all[0], jobs)).toBe(false);
+
+    await claimPod(cluster.pods, cluster.all[0], jobLabels('a'), 600);
+    expect(await isOrphan(cluster.all[0], jobs)).toBe(true);
+  });
+});
+
+it.each([
+  [{}, 2],
+  [{ image: 'node:24', resources: { limits: { memory: '4Gi' } }, setup_command: 'npm ci' }, 2],
+  [{ image: 'golang:1.25' }, 0],
+  [{ resources: { limits: { memory: '8Gi' } } }, 0],
+  [{ runtime_class_name: 'gvisor' }, 0],
+  [{ node_selector: { pool: 'large' } }, 0],
+  [{ tolerations: [{ key: 'spot' }] }, 0],
+])('offers a profile with %j %i pods', async (changes, count) => {
+  expect(await pool.readyFor({ ...PROFILE_DEFAULTS, ...changes })).toHaveLength(count);
+});
+
+it.each([
+  ['QuotaExceeded', 'exceeded quota', true],
+  ['Unschedulable', '0/3 nodes are available: 3 Insufficient memory.', true],
+  ['Unschedulable', "0/3 nodes are available: 3 node(s) didn't match Pod's node affinity/selector.", false],
+  ['ErrImagePull', 'not found', false],
+])('knows whether warm pods are in the way of %s: %s', (reason, message, expected) => {
+  expect(isLackOfRoom({ reason, message })).toBe(expected);
+});
+
+describe('a claim', () => {
+  it('goes to one of two jobs, can be repeated, and takes the pod out of the pool for good', async () => {
+    const [seen] = await pool.readyFor(PROFILE_DEFAULTS);
+    const claim = async (job) => (await claimPod(cluster.pods, seen, jobLabels(job), 600)) !== null;
+
+    expect(await Promise.all([claim('a'), claim('b')])).toEqual([true, false]);
+    expect([await claim('a'), await claim('b')]).toEqual([true, false]);
+    await pool.tend();
+    expect(cluster.all).toHaveLength(3);
+    expect((await pool.readyFor(PROFILE_DEFAULTS)).map(nameOf)).not.toContain(nameOf(seen));
+  });
+
+  it('leaves the job as much time as a cold pod has', async () => {
+    pass(1_000);
+
+    expect(await claimPod(cluster.pods, cluster.all[0], jobLabels('a'), 600)).toMatchObject({
+      spec: { activeDeadlineSeconds: 1_600 },
+    });
+  });
+
+  it('of a pod that was given up does not hide the next from adoption', () => {
+    const labels = { 'amelia/fence': '1', 'amelia/attempt': '1' };
+    const pods = [
+      { metadata: { name: 'silent', labels, deletionTimestamp: new Date() } },
+      { metadata: { name: 'next', labels } },
+    ];
+
+    expect(pods.toSorted(newestFirst).map(nameOf)).toEqual(['next', 'silent']);
+  });
+});
