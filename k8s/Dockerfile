@@ -15,7 +15,7 @@ FROM base AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.npm \
-  npm ci --include=dev --no-audit --no-fund \
+  npm ci --include=dev --ignore-scripts --no-audit --no-fund \
   && npm run build \
   && node k8s/assemble-image.js /image
 

@@ -54,6 +54,10 @@ const scripts = {
     await build();
     await vitest(['--project', 'release', ...args]);
   },
+  async 'release:keep'() {
+    await build();
+    await run(['node', 'e2e/release-tests/keep.ts', ...args]);
+  },
   async screenshots() {
     await build();
     await run(['node', 'e2e/screenshots/main.ts']);
@@ -99,9 +103,12 @@ if (!script) {
 // npm writes this file last, so an interrupted installation is done again.
 if (!existsSync(join(root, 'node_modules/.package-lock.json'))) {
   console.error('Installing dependencies with `npm ci`.');
-  await run(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], {
-    stdout: 'ignore',
-  });
+  await run(
+    ['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'],
+    {
+      stdout: 'ignore',
+    },
+  );
 }
 await script();
 
