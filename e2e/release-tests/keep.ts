@@ -14,6 +14,7 @@ import { amelia, fileOf, readSurface } from './support/compatibility/surface.ts'
 import { recordAnswers, withoutExporter } from './support/database/answers.ts';
 import { Places } from './support/database/places.ts';
 import { populate } from './support/database/populate.ts';
+import { connect, keysOf, unfilledTables } from './support/database/tables.ts';
 import { CHECKOUT, readSeals, Release, SEALS_FILE } from './support/releases.ts';
 
 const { values } = parseArgs({
@@ -60,6 +61,9 @@ async function make(checkout: string): Promise<Record<string, string | Buffer>> 
   const surface = await readSurface(checkout, team.operator, folder);
   const answers = await recordAnswers(team.operator);
   await team.amelia.stop('SIGTERM');
+  await using database = await connect(team.amelia);
+  const unfilled = unfilledTables(await keysOf(database));
+  if (unfilled.length > 0) throw new Error(`Have populate.ts make rows in ${unfilled.join(', ')}.`);
   // Statements alone, which PGlite takes too: no COPY, and no line for psql.
   const dump = postgres(
     'pg_dump',

@@ -5,11 +5,8 @@ import { GitHubStandIn } from '../support/github/index.ts';
 import { Installation, MODEL_KEY } from '../support/installation.ts';
 import { Repository } from '../support/repository.ts';
 import { Places } from './support/database/places.ts';
-import { connect, keysOf } from './support/database/tables.ts';
+import { connect, keysOf, unfilledTables } from './support/database/tables.ts';
 import { Release } from './support/releases.ts';
-
-/** Empty at rest: a parent table, what lasts for moments, and a cache for runners of very long jobs. */
-const MAY_BE_EMPTY = ['all_runs', 'workers', 'login_codes', 'journal_gaps'];
 
 const cases = Release.all().flatMap((release) =>
   ['embedded', 'postgres'].map((layout) => [release.name, layout, release]),
@@ -24,7 +21,6 @@ describe.each(cases)('the database of %s, opened as %s', (_, layout, release) =>
       ...github.environment,
       OPENAI_API_KEY: MODEL_KEY,
       AMELIA_SWEEP_SECONDS: '0',
-      AMELIA_OIDC_ADMIN_GROUPS: 'admins',
     };
     amelia = await Installation.create({ layout, env });
     github.repository().hosted.git('fetch', release.path('hosted.bundle'), '+refs/heads/*:refs/heads/*');
@@ -33,6 +29,8 @@ describe.each(cases)('the database of %s, opened as %s', (_, layout, release) =>
 
     const places = new Places(amelia.folder, github.url);
     answers = JSON.parse(places.putIn(release.read('answers.json.gz')));
+    // A person's role is not stored: it follows from the settings for sign-in.
+    for (const person of answers['/people'].people) delete person.role;
     await using database = await connect(amelia);
     // The suite's embedded databases begin with today's schema.
     await database.run('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
@@ -42,8 +40,7 @@ describe.each(cases)('the database of %s, opened as %s', (_, layout, release) =>
   afterAll(() => Promise.all([amelia?.remove(), github?.[Symbol.asyncDispose]()]));
 
   it('has rows in every table', () => {
-    const empty = Object.keys(stored).filter((table) => stored[table].rows.length === 0);
-    expect(empty.filter((table) => !MAY_BE_EMPTY.includes(table))).toEqual([]);
+    expect(unfilledTables(stored)).toEqual([]);
   });
 
   it('is migrated, and keeps every row', async () => {

@@ -141,7 +141,8 @@ async function makeWorkflows({ team, worktree }: World, api: Api): Promise<void>
   await (await create('WAITING', { architect: [planOf('Begin', 'End')] })).reaches('awaiting_approval');
 }
 
+/** Its tasks run side by side. */
 function planOf(...titles: string[]): ScriptedReply {
-  const tasks = titles.map((title) => ({ title, description: `${title}.`, files: [] }));
+  const tasks = titles.map((title) => ({ title, description: `${title}.`, files: [], depends_on: [] }));
   return submitPlan({ goal: 'Do what the issue asks.', tasks });
 }

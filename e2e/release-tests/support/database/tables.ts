@@ -21,6 +21,9 @@ const TABLES = `
   FROM pg_class LEFT JOIN pg_constraint ON conrelid = pg_class.oid AND contype = 'p'
   WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace`;
 
+/** A parent table, what lasts for moments, and a cache that holds one machine's files. */
+const MAY_BE_EMPTY = /^(all_runs|workers|login_codes|workflow_count_changes|prepared_\w+)$/;
+
 /** To the database of an installation that is not running. */
 export async function connect({ env, dataDirectory }: Installation): Promise<Connection> {
   if (env.AMELIA_DATABASE_URL) {
@@ -52,4 +55,8 @@ export async function keysOf(database: Connection, earlier?: Keys): Promise<Keys
     keys[name] = { columns, rows: rows.map(({ key }) => key) };
   }
   return keys;
+}
+
+export function unfilledTables(keys: Keys): string[] {
+  return Object.keys(keys).filter((table) => keys[table]?.rows.length === 0 && !MAY_BE_EMPTY.test(table));
 }
