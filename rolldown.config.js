@@ -1,4 +1,5 @@
 import { defineConfig } from 'rolldown';
+import { lazyFetchClasses } from './tools/bundle/lazy-fetch-classes.js';
 import { plainBuiltins } from './tools/bundle/plain-builtins.js';
 
 /** @type {import('rolldown').InputOptions} */
@@ -41,6 +42,9 @@ export default defineConfig([
   {
     ...common,
     input: { cli: CLI },
+    plugins: [plainBuiltins, lazyFetchClasses],
+    // msgpackr's native helper only speeds up reading, and BullMQ only writes with it.
+    transform: { define: { 'process.env.MSGPACKR_NATIVE_ACCELERATION_DISABLED': '"true"' } },
     external: unbundled,
     output: {
       comments,

@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /**
  * @typedef {object} Installer
@@ -10,11 +8,6 @@ import { dirname, join, resolve } from 'node:path';
  * @property {(folder: string) => string[]} args
  * @property {string} [root] Where in the folder `bin` ends up, if not at its top.
  */
-
-/** @param {string} name */
-export function cachePath(name) {
-  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'amelia', name);
-}
 
 /**
  * @param {string[]} packages
@@ -49,7 +42,7 @@ export function install(target, installers, works) {
   mkdirSync(dirname(target), { recursive: true });
   const failures = [];
   for (const { program, args, root = '' } of installers) {
-    const folder = `${target}.${randomUUID().slice(0, 8)}`;
+    const folder = `${target}.${crypto.randomUUID().slice(0, 8)}`;
     const result = spawnSync(program, args(folder), {
       cwd: dirname(target),
       encoding: 'utf8',

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { cachePath, condaForge, install } from './cache.js';
+import { cachePath } from './cache-path.js';
+import { condaForge, install } from './cache.js';
 
 /**
  * A third party packs these, so they are the last resort.

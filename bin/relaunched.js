@@ -5,4 +5,4 @@ if (process.connected === false) followLauncher();
 process.once('disconnect', followLauncher);
 process.channel?.unref();
 
-await import(new URL('../dist/cli.js', import.meta.url).href);
+await import('./run-cli.js');

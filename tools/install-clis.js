@@ -1,7 +1,8 @@
 // Installs the real `claude` and `codex` that e2e/cli-agent-tests drives. Neither is a dependency of Amelia.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { cachePath, install } from '../bin/cache.js';
+import { cachePath } from '../bin/cache-path.js';
+import { install } from '../bin/cache.js';
 
 /** Keep k8s/cli-agents.Dockerfile at the same versions. */
 const PROGRAMS = [

@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { cachePath, condaForge, install } from '../bin/cache.js';
+import { cachePath } from '../bin/cache-path.js';
+import { condaForge, install } from '../bin/cache.js';
 
 const CONDA_PACKAGES = [
   'kubernetes-server=1.34',

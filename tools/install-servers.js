@@ -1,7 +1,8 @@
 // Installs the PostgreSQL and Valkey that e2e/support/servers.ts starts.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cachePath, condaForge, install } from '../bin/cache.js';
+import { cachePath } from '../bin/cache-path.js';
+import { condaForge, install } from '../bin/cache.js';
 
 const folder = cachePath('servers');
 

@@ -48,7 +48,8 @@ async function machine(programs: Record<string, string> = { micromamba: installe
     home,
     put,
     path: env.PATH,
-    cached: () => readdir(join(home, 'cache/amelia')),
+    cached: async () =>
+      (await readdir(join(home, 'cache/amelia'))).filter((name) => name.startsWith('node-')),
     onNode24: (...args: string[]) => node('bin/amelia.js', ...args),
     onNode20: (...args: string[]) => node('--import', AS_NODE_20, 'bin/amelia.js', ...args),
   };
@@ -57,6 +58,15 @@ async function machine(programs: Record<string, string> = { micromamba: installe
 it('runs in the same process on Node 24', async () => {
   const amelia = (await machine({})).onNode24('status');
   expect(JSON.parse((await amelia).stdout)).toMatchObject({ args: ['status'], pid: amelia.pid });
+});
+
+it('keeps compiled code in the cache folder, and runs without one', async () => {
+  const [usual, blocked] = await Promise.all([machine({}), machine({})]);
+  await blocked.put('cache', 'a file');
+  for (const { onNode24 } of [usual, blocked])
+    expect(await onNode24()).toMatchObject({ exitCode: 0, stderr: '' });
+  const kept = await readdir(join(usual.home, 'cache/amelia/compiled'), { recursive: true });
+  expect(kept.length).toBeGreaterThan(1);
 });
 
 it('says how to build when there is no build', async () => {

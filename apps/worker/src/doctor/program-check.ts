@@ -8,7 +8,6 @@ import {
   type Profile,
   type Role,
 } from '@amelia/contracts';
-import { execa } from 'execa';
 import { cliAccess } from '../agents/cli-access.ts';
 import type { WorkerOptions } from '../worker-options.ts';
 import { checkModel } from './model-check.ts';
@@ -45,6 +44,7 @@ async function checkProgram(
       "Build k8s/cli-agents.Dockerfile, and name it with the profile's --image.",
     );
   }
+  const { execa } = await import('execa');
   const { code, exitCode, timedOut } = await execa(program, login ? signInStatus : ['--version'], {
     cwd: tmpdir(),
     env: { PATH: secrets.PATH, USER: secrets.USER, ...QUIET, ...login },

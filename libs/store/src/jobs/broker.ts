@@ -11,6 +11,9 @@ export interface QueueOptions {
 
 const PREFIX = 'amelia';
 
+/** BullMQ would check its schema for each queue, in a transaction of a dozen statements. */
+const migrated = new WeakSet<Database>();
+
 /** BullMQ's queues and workers, on Valkey or on the database. */
 export class Broker<Data> {
   readonly #queues = new Map<string, AnyQueue>();
@@ -28,7 +31,11 @@ export class Broker<Data> {
     const { redisUrl } = this.options;
     const queue = redisUrl
       ? new Queue(name, { prefix: PREFIX, connection: { url: redisUrl, maxRetriesPerRequest: 1 } })
-      : new Queue(name, { connection: { ...this.#postgres(), migrate: true } }, createPostgresBackend);
+      : new Queue(
+          name,
+          { connection: { ...this.#postgres(), migrate: !migrated.has(this.database) } },
+          createPostgresBackend,
+        );
     queue.on('error', (error) => this.#report(error));
     this.#queues.set(name, queue);
     return queue;
@@ -38,6 +45,7 @@ export class Broker<Data> {
   async consume(name: string, concurrency: number, work: (data: Data) => Promise<unknown>): Promise<void> {
     await this.queue(name).waitUntilReady();
     const { redisUrl } = this.options;
+    if (!redisUrl) migrated.add(this.database);
     const process = ({ data }: Job<Data>): Promise<unknown> => work(data);
     const options = { concurrency, maxStalledCount: 0 };
     const worker = redisUrl

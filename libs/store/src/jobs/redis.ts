@@ -1,11 +1,11 @@
 import { messageOf } from '@amelia/contracts';
-import { Redis } from 'ioredis';
 import { Unusable } from '../database/outage.ts';
 
 const PATIENCE_MS = 5_000;
 
 /** Fails at once on a wrong address, where BullMQ would try for ever. */
 export async function checkRedis(url: string): Promise<void> {
+  const { Redis } = await import('ioredis');
   const limits = { retryStrategy: null, connectTimeout: PATIENCE_MS, commandTimeout: PATIENCE_MS };
   const redis = new Redis(url, { lazyConnect: true, ...limits });
   let cause: unknown;
