@@ -52,6 +52,8 @@ const taskWork = {
   objections: z.array(z.string()).optional(),
   /** The base is a pull request's head, and the plan is the feedback on it. */
   follow_up: z.boolean().optional(),
+  /** Present where tasks run side by side: the numbers of the earlier ones whose work is not in these files. */
+  lacks: z.array(z.int()).optional(),
 };
 
 const developmentSchema = z.object({

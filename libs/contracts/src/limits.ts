@@ -27,6 +27,8 @@ export const LIMITS = {
   loginDays: 7,
 
   planTasks: 50,
+  /** The tasks of one workflow that are worked on side by side. */
+  tasksAtOnce: 4,
   planSources: 50,
   planChars: 100_000,
   planFileBytes: 512 * KIB,

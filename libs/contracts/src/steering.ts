@@ -7,7 +7,9 @@ export const runMessageSchema = z.object({
   number: z.int32().min(1).describe("Its place among this run's messages, from 1"),
   by: z.string(),
   text: z.string().max(LIMITS.messageChars),
-  to: agentNameSchema.optional().describe('The sub-agent that it is for. The main agent gets all others'),
+  to: agentNameSchema
+    .optional()
+    .describe('The sub-agent or, as in task-2, the task that it is for. The main agent gets all others'),
 });
 export type RunMessage = z.infer<typeof runMessageSchema>;
 

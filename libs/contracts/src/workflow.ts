@@ -52,9 +52,24 @@ export const protectedChangeSchema = z.object({
 });
 export type ProtectedChange = z.infer<typeof protectedChangeSchema>;
 
+export const taskActivitySchema = z.enum([
+  'developing',
+  'testing',
+  'reviewing',
+  'awaiting_merge',
+  'merging',
+  'awaiting_answer',
+  'paused',
+  'failed',
+]);
+export type TaskActivity = z.infer<typeof taskActivitySchema>;
+
 export const taskProgressSchema = z.object({
   title: z.string(),
   status: z.enum(['waiting', 'active', 'done']),
+  activity: taskActivitySchema
+    .optional()
+    .describe('Only of an active task that runs side by side with others'),
   round: z.int().describe('0 until the task begins'),
   summary: z.string().describe("The Developer's last report"),
   checks: z.array(checkResultSchema),

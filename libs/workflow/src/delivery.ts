@@ -1,5 +1,6 @@
 import { checkPassed, type WorkflowResult } from '@amelia/contracts';
 import type { InputOf } from './input.ts';
+import type { TaskWork } from './runs/transition.ts';
 import type { WorkflowState } from './state.ts';
 import type { Delivery, Refusal, Transition } from './transition.ts';
 
@@ -25,17 +26,23 @@ function deliveryOf(state: WorkflowState): Delivery {
 
 export function commitsOf({ tasks }: WorkflowState): Delivery['commits'] {
   const commits: Delivery['commits'] = [];
-  tasks.forEach(({ tree, title, summary, status }, index) => {
+  tasks.forEach(({ tree, title, summary, status, lane }, index) => {
     if (!tree) return;
     const earlier = tasks[index - 1]?.folded ? commits.pop() : undefined;
     commits.push({
       tree,
+      ...(lane && lane.lacks.length > 0 && { head_tree: lane.head_tree }),
       title: earlier?.title ?? title,
       summary: earlier ? [earlier.summary, title, summary].join('\n\n') : summary,
       reviewed: status === 'done',
     });
   });
   return commits;
+}
+
+/** All that must be at hand to read or merge this work. */
+export function treesIn(work: readonly TaskWork[]): string[] {
+  return work.flatMap(({ tree, head_tree }) => (head_tree ? [tree, head_tree] : [tree]));
 }
 
 export function delivered(next: Transition, { type, pull_request, ...delivery }: InputOf<'delivered'>): void {

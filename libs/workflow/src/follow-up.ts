@@ -1,7 +1,8 @@
 import { LIMITS } from '@amelia/contracts';
+import { beginTasks } from './begin-tasks.ts';
 import type { InputOf } from './input.ts';
 import type { FollowUpState } from './state.ts';
-import { beginTasks, reopenWork, reviewAgain } from './tasks.ts';
+import { reopenWork, reviewAgain } from './tasks.ts';
 import type { Refusal, Transition } from './transition.ts';
 import { planFor, validateVerdicts } from './verdicts.ts';
 

@@ -1,6 +1,7 @@
 import type { DevelopmentAssignment, ReviewAssignment } from '@amelia/contracts';
 import type { InputOf } from './input.ts';
 import { askApproval } from './planning.ts';
+import { runsSideBySide } from './side-by-side/dependencies.ts';
 import type { TaskState } from './state.ts';
 import { unbegunTask } from './tasks.ts';
 import type { Refusal, Transition } from './transition.ts';
@@ -22,6 +23,12 @@ export function fork(next: Transition, input: InputOf<'fork'>): Refusal | void {
     return { refused: 'Only a workflow can be forked.' };
   if (assignment.kind === 'consult' || assignment.kind === 'brainstorm' || assignment.kind === 'review_part')
     return { refused: 'This step is of a consultation. Fork at a step of the agent that asked for it.' };
+  if (assignment.kind !== 'plan' && runsSideBySide(assignment.plan)) {
+    return {
+      refused:
+        "This plan's tasks run side by side, so one agent's step does not tell where the others stood. Fork at a step of the Architect.",
+    };
+  }
   state.started = true;
   state.base = source.base;
   state.questions = source.questions.filter(({ answer }) => answer && new Date(answer.at) <= storedAt);

@@ -1,4 +1,4 @@
-export { describeResult } from './delivery.ts';
+export { describeResult, treesIn } from './delivery.ts';
 export { describeDelivery, objectionOf } from './direct/delivery.ts';
 export { headline } from './direct/kind.ts';
 export { kindOf } from './direct/kinds.ts';
@@ -12,6 +12,9 @@ export type * from './runs/input.ts';
 export { questionsLeft, waitingQuestion } from './runs/questions.ts';
 export type { QuestionState, Remedy, RunState } from './runs/state.ts';
 export type * from './runs/transition.ts';
+export { awaitsChecks, isSideBySide, progressOf } from './side-by-side/lanes.ts';
+export { hearerOf, taskRecipients } from './side-by-side/recipients.ts';
 export * from './state.ts';
+export { headTreeOf } from './tasks.ts';
 export type { Transition } from './transition.ts';
 export { validateVerdicts } from './verdicts.ts';

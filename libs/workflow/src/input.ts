@@ -57,11 +57,14 @@ export type Report =
   | { type: 'tested'; checks: CheckResult[] }
   | { type: 'reviewed'; review: Review }
   | { type: 'tests_failed' }
+  /** Files in `conflicts` that are text hold markers in `tree`. */
+  | { type: 'merged'; tree: string; conflicts: string[] }
   | { type: 'evaluated'; verdicts: Verdict[] }
   /** Nothing was pushed, since the branch is now at `commit`. `tree` is the work merged with that. */
   | { type: 'overtaken'; commit: string; tree: string; conflicts: string[] };
 
-export type Input = Command | Report;
+/** Where tasks run side by side, the store says which of them the reporting job belongs to. No runner does. */
+export type Input = (Command | Report) & { taskIndex?: number };
 export type InputOf<Type extends Input['type']> = Extract<Input, { type: Type }>;
 
 /** All that a decision needs besides the state and the input. */

@@ -5,6 +5,8 @@ import { announceChange } from './runs/protected-change.ts';
 import * as anyRun from './runs/lifecycle.ts';
 import { announceQuestion } from './runs/questions.ts';
 import { sendMessage } from './runs/steering.ts';
+import { moveOn } from './side-by-side/schedule.ts';
+import { resumeTasks } from './side-by-side/stops.ts';
 import { activeTask, grantMoreRounds } from './tasks.ts';
 import type { Refusal, Transition } from './transition.ts';
 
@@ -85,6 +87,9 @@ export function resume(next: Transition, input: InputOf<'resume'>): void {
       return askArchitect(next);
     case 'more_rounds':
       return grantMoreRounds(next);
+    case 'resume_tasks':
+      resumeTasks(next);
+      return moveOn(next);
     case 'redeliver':
       if (state.follow_up) state.follow_up.catch_ups = 0;
       return deliver(next);

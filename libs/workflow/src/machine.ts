@@ -2,7 +2,7 @@ import { LIMITS, type Stage } from '@amelia/contracts';
 import { delivered, take } from './delivery.ts';
 import { beginFollowUp, evaluated, overtaken } from './follow-up.ts';
 import { fork } from './fork.ts';
-import type { Input, Rules } from './input.ts';
+import type { Command, Input, Report, Rules } from './input.ts';
 import {
   announce,
   cancel,
@@ -18,16 +18,20 @@ import { approve, editPlan, planned, reject } from './planning.ts';
 import { allow, held, rejectChange } from './protected-change.ts';
 import { answer, asked } from './runs/questions.ts';
 import { continueWork, pause, paused } from './runs/steering.ts';
-import { WAITING_STAGES, type WorkflowState } from './state.ts';
+import { type IndexedLane, isSideBySide, lanesOf } from './side-by-side/lanes.ts';
+import { merged } from './side-by-side/merging.ts';
+import { moveOn } from './side-by-side/schedule.ts';
+import { answerTask, continueTasks, taskAsked, taskJobFailed, taskPaused } from './side-by-side/stops.ts';
+import { isAtWork, WAITING_STAGES, type WorkflowState } from './state.ts';
 import { developed, reviewed, tested, testsFailed } from './tasks.ts';
 import { type Refusal, Transition } from './transition.ts';
 
-/** A failed workflow whose work is being taken accepts other inputs than one at rest. */
-type Situation = Stage | 'taking';
+/** A failed workflow whose work is being taken accepts other inputs than one at rest. Only a task is ever merging. */
+type Situation = Stage | 'taking' | 'merging';
 
 const AGENT_AT_WORK: Situation[] = ['planning', 'evaluating', 'developing', 'testing', 'reviewing'];
 
-const ACCEPTED_IN: Record<Input['type'], readonly Situation[]> = {
+const COMMAND_ACCEPTED_IN: Record<Command['type'], readonly Situation[]> = {
   plan: ['pending'],
   start: ['pending', 'planning', 'awaiting_answer', 'paused'],
   give_plan: ['pending'],
@@ -46,20 +50,25 @@ const ACCEPTED_IN: Record<Input['type'], readonly Situation[]> = {
   resume: ['failed'],
   dismiss: ['failed'],
   take: ['failed'],
+};
 
+const REPORT_ACCEPTED_IN: Record<Report['type'], readonly Situation[]> = {
   planned: ['planning'],
   developed: ['developing'],
   tested: ['testing'],
   reviewed: ['reviewing'],
   tests_failed: ['reviewing'],
+  merged: ['merging'],
   evaluated: ['evaluating'],
   asked: ['planning', 'developing', 'reviewing'],
-  paused: [...AGENT_AT_WORK, 'delivering'],
+  paused: [...AGENT_AT_WORK, 'merging', 'delivering'],
   held: ['delivering', 'taking'],
   overtaken: ['delivering'],
   delivered: ['delivering', 'taking'],
-  job_failed: [...AGENT_AT_WORK, 'delivering', 'taking'],
+  job_failed: [...AGENT_AT_WORK, 'merging', 'delivering', 'taking'],
 };
+
+const ACCEPTED_IN = { ...COMMAND_ACCEPTED_IN, ...REPORT_ACCEPTED_IN };
 
 export function isWorkflowInput(input: { type: string }): input is Input {
   return Object.hasOwn(ACCEPTED_IN, input.type);
@@ -77,6 +86,7 @@ const DESCRIPTIONS: Record<Situation, string> = {
   developing: 'is approved and being developed',
   testing: 'is approved and being tested',
   reviewing: 'is approved and being reviewed',
+  merging: 'is having its tasks merged',
   delivering: 'is being delivered',
   taking: 'is having its work put on a branch',
   completed: 'is completed',
@@ -86,12 +96,59 @@ const DESCRIPTIONS: Record<Situation, string> = {
 
 /** The whole workflow: what follows from an input, or why it is refused. `state` is left as it is. */
 export function decide(state: WorkflowState, input: Input, rules: Rules): Transition | Refusal {
-  const situation = state.taking && state.stage === 'failed' ? 'taking' : state.stage;
+  const verb = input.type.replace('_', ' ');
+  const situation = situationOf(state, input);
+  if (!situation) return { refused: `Cannot ${verb}: this job belongs to no task that is at work.` };
   if (!ACCEPTED_IN[input.type].includes(situation)) {
-    return { refused: `Cannot ${input.type.replace('_', ' ')}: this workflow ${DESCRIPTIONS[situation]}.` };
+    return { refused: `Cannot ${verb}: this workflow ${DESCRIPTIONS[situation]}.` };
   }
   const next = new Transition(state);
-  return apply(next, input, rules) ?? next;
+  return (hasLanesOpen(state) ? applyToLanes : apply)(next, input, rules) ?? next;
+}
+
+/** Its tasks run side by side, and it has neither failed nor been cancelled. */
+function hasLanesOpen(state: WorkflowState): boolean {
+  return isSideBySide(state) && !state.failure && state.stage !== 'cancelled';
+}
+
+/** A job's report is judged by where its own task stands. */
+function situationOf(state: WorkflowState, { type, taskIndex }: Input): Situation | null {
+  if (!hasLanesOpen(state)) return state.taking && state.stage === 'failed' ? 'taking' : state.stage;
+  if (type in REPORT_ACCEPTED_IN) {
+    const lane = state.tasks[taskIndex ?? -1]?.lane;
+    return isAtWork(lane) && lane.stage !== 'awaiting_merge' ? lane.stage : null;
+  }
+  // The tasks beside one that asks can be paused.
+  return type === 'pause' && state.tasks.some(({ lane }) => isAtWork(lane)) ? 'developing' : state.stage;
+}
+
+function applyToLanes(next: Transition, input: Input, rules: Rules): Refusal | void {
+  if (input.type === 'cancel' || input.type === 'steer' || input.type === 'announce')
+    return apply(next, input, rules);
+  return changeLanes(next, input, rules) ?? moveOn(next);
+}
+
+function changeLanes(next: Transition, input: Input, rules: Rules): Refusal | void {
+  switch (input.type) {
+    case 'asked':
+      return taskAsked(next, reportingLane(next, input), input, rules);
+    case 'answer':
+      return answerTask(next, input, rules);
+    case 'paused':
+      return taskPaused(next, reportingLane(next, input), input);
+    case 'continue':
+      return continueTasks(next, input);
+    case 'job_failed':
+      return taskJobFailed(next, reportingLane(next, input), input);
+    default:
+      return apply(next, input, rules);
+  }
+}
+
+function reportingLane({ state }: Transition, { taskIndex }: Input): IndexedLane {
+  const found = lanesOf(state).find(({ index }) => index === taskIndex);
+  if (!found) throw new Error('The report is of no task');
+  return found;
 }
 
 function apply(next: Transition, input: Input, rules: Rules): Refusal | void {
@@ -141,7 +198,9 @@ function apply(next: Transition, input: Input, rules: Rules): Refusal | void {
     case 'reviewed':
       return reviewed(next, input, rules);
     case 'tests_failed':
-      return testsFailed(next, rules);
+      return testsFailed(next, input, rules);
+    case 'merged':
+      return merged(next, input);
     case 'evaluated':
       return evaluated(next, input);
     case 'asked':

@@ -1,11 +1,14 @@
-import type { PlanDraft, PlanTask } from '@amelia/contracts';
+import { type PlanDraft, type PlanTask, statedDependencies } from '@amelia/contracts';
 
 export function planMarkdown(plan: PlanDraft): string {
   return [`## Goal\n\n${plan.goal.trim()}`, ...plan.tasks.map(taskMarkdown)].join('\n\n') + '\n';
 }
 
-function taskMarkdown({ title, description, files, verify }: PlanTask, index: number): string {
+function taskMarkdown(task: PlanTask, index: number): string {
+  const { title, description, files, verify } = task;
+  const dependencies = statedDependencies(task);
   const sections = [`## Task ${index + 1}: ${title.trim().replace(/\s+/g, ' ')}`, description.trim()];
+  if (dependencies) sections.push(`Depends on: ${dependencies}`);
   if (files.length > 0) sections.push(`Files: ${files.map(inlineCode).join(', ')}`);
   if (verify?.trim()) {
     const fence = backticksAround(verify, 3);

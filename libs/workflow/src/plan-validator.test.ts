@@ -1,7 +1,10 @@
+import { posix } from 'node:path';
 import { LIMITS } from '@amelia/contracts';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { planMarkdown } from './plan-markdown.ts';
 import { validatePlan } from './plan-validator.ts';
+import { planWith } from './testing/play.ts';
 
 const task = { title: 'Port the module', description: 'Use the new API.', files: ['src/auth.ts'] };
 const problemsOf = (...tasks) => validatePlan({ goal: 'Port it', tasks });
@@ -32,6 +35,51 @@ describe('the plan validator', () => {
     ['too much text', [{ ...task, description: 'x'.repeat(LIMITS.planChars) }], /longer than/],
   ])('sends back a plan with %s', (_, tasks, reason) => {
     expect(problemsOf(...tasks)).toEqual([expect.stringMatching(reason)]);
+  });
+
+  it.each([
+    [
+      [[], [0, 3]],
+      'Task 2 depends on tasks 0, 3, which the plan does not have; its tasks are numbered from 1 to 2.',
+    ],
+    [[[], [2]], 'Task 2 depends on itself; name only earlier tasks.'],
+    [
+      [[2], [1]],
+      expect.stringMatching(/^Task 1 depends on the later task 2; put each task after all that it needs/),
+    ],
+  ])('sends back the dependencies %j', (dependencies, reason) => {
+    expect(validatePlan(planWith(...dependencies))).toEqual([reason]);
+  });
+
+  it('names exactly the tasks that depend on anything but earlier ones', () => {
+    const numbers = fc.array(fc.oneof(fc.integer({ min: -1, max: 6 }), fc.maxSafeInteger()), {
+      maxLength: 2,
+    });
+    fc.assert(
+      fc.property(fc.array(fc.option(numbers), { minLength: 1, maxLength: 5 }), (dependencies) => {
+        const faulty = dependencies.flatMap((named, index) =>
+          named?.some((one) => one < 1 || one > index) ? index + 1 : [],
+        );
+        const blamed = validatePlan(planWith(...dependencies)).map((problem) =>
+          Number(/^Task (\d+) depends/.exec(problem)[1]),
+        );
+        expect([...new Set(blamed)]).toEqual(faulty);
+      }),
+      { seed: 9, numRuns: 500 },
+    );
+  });
+
+  it('accepts a path only if it stays in the repository and out of its git folder', () => {
+    const paths = fc.array(fc.constantFrom('..', '.', '', 'a', '.git', '.Git', '..a'), { minLength: 1 });
+    fc.assert(
+      fc.property(paths, fc.constantFrom('/', '\\'), (parts, separator) => {
+        if (problemsOf({ ...task, files: [parts.join(separator)] }).length > 0) return;
+        const resolved = posix.resolve('/repository', parts.join('/'));
+        expect(resolved).toMatch(/^\/repository(\/|$)/);
+        expect(resolved).not.toMatch(/\/\.git(\/|$)/i);
+      }),
+      { seed: 9, numRuns: 500 },
+    );
   });
 
   it('gives every reason at once', () => {

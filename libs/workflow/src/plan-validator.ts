@@ -1,4 +1,6 @@
-import { LIMITS, type PlanDraft, type PlanTask } from '@amelia/contracts';
+import { LIMITS, namedTasks, type PlanDraft, type PlanTask } from '@amelia/contracts';
+
+const NUMBERS_NAMED = 10;
 
 /** Says what is wrong with a plan, in words that its author can act on. An empty list accepts it. */
 export function validatePlan(plan: PlanDraft): string[] {
@@ -14,7 +16,7 @@ export function validatePlan(plan: PlanDraft): string[] {
 
   const titles = plan.tasks.map((task) => task.title.normalize().trim().replace(/\s+/g, ' ').toLowerCase());
   plan.tasks.forEach((task, index) => {
-    const found = taskProblems(task);
+    const found = [...taskProblems(task), ...dependencyProblems(plan, index + 1)];
     const twin = titles.indexOf(titles[index] ?? '');
     if (twin < index && !isBlank(task.title))
       found.push(`is a duplicate: task ${twin + 1} has the same title`);
@@ -34,6 +36,20 @@ function taskProblems({ title, description, files, verify }: PlanTask): string[]
   // The approver must be able to read exactly what will run.
   if (verify && /[^\P{C}\n\t]/u.test(verify)) problems.push('has invisible characters in its verify command');
   return problems;
+}
+
+/** A cycle always has a reference to a later task, so refusing those refuses it too. */
+function dependencyProblems({ tasks }: PlanDraft, own: number): string[] {
+  const named = [...new Set(tasks[own - 1]?.depends_on)];
+  const unknown = named.filter((number) => !tasks[number - 1]).slice(0, NUMBERS_NAMED);
+  const later = named.filter((number) => number > own && tasks[number - 1]);
+  return [
+    unknown.length > 0 &&
+      `depends on ${namedTasks(unknown)}, which the plan does not have; its tasks are numbered from 1 to ${tasks.length}`,
+    named.includes(own) && 'depends on itself; name only earlier tasks',
+    later.length > 0 &&
+      `depends on the later ${namedTasks(later)}; put each task after all that it needs, and make one task of those that need each other`,
+  ].filter((problem) => problem !== false);
 }
 
 function pathProblem(path: string): string | null {

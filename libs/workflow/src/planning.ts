@@ -1,7 +1,7 @@
 import { LIMITS, type Plan, type PlanDraft } from '@amelia/contracts';
+import { beginTasks } from './begin-tasks.ts';
 import type { InputOf, Rules } from './input.ts';
 import { validatePlan } from './plan-validator.ts';
-import { beginTasks } from './tasks.ts';
 import type { Refusal, Transition } from './transition.ts';
 
 export function askArchitect(

@@ -1,5 +1,6 @@
 import type {
   Approval,
+  BudgetStop,
   FollowUp,
   Plan,
   ProtectedChange,
@@ -11,13 +12,33 @@ import type {
 } from '@amelia/contracts';
 import { INITIAL_RUN_STATE, type RunState } from './runs/state.ts';
 
-export interface TaskState extends TaskProgress {
-  /** The files as the Developer last left them, or null before then. */
+/** Why a task has no job at work, while others may have. */
+export type LaneStop =
+  | { type: 'awaiting_answer' }
+  | { type: 'paused'; job_id: string }
+  /** With no job, it has run out of rounds. */
+  | { type: 'failed'; job_id: string | null; reason: string; budget?: BudgetStop };
+
+/** Where a task stands that runs side by side with others, from its start until its work is merged. */
+export interface Lane {
+  stage: 'developing' | 'testing' | 'reviewing' | 'awaiting_merge' | 'merging';
+  stop: LaneStop | null;
+  /** The files that it began with, or null for those of the base commit. */
+  head_tree: string | null;
+  /** The numbers of the earlier tasks whose work is not in those. */
+  lacks: number[];
+  /** As the workflow's own, for this task's runner. */
+  pause_called_off: boolean;
+}
+
+export interface TaskState extends Omit<TaskProgress, 'activity'> {
+  /** The files as the Developer last left them, or null before then. With no lane, they hold all earlier tasks too. */
   tree: string | null;
   /** Rounds that no longer count against the limit, because a person resumed after them. */
   rounds_forgiven: number;
   /** Its work goes into the next task's commit, since its own would keep a change that a person rejected. */
   folded?: boolean;
+  lane?: Lane;
 }
 
 export interface ProtectedChangeState extends ProtectedChange {
@@ -80,15 +101,20 @@ export const INITIAL_STATE: WorkflowState = {
   fork_point: null,
 };
 
-/** The stages in which a workflow has no job under way, and waits for a person. */
+/** The stages in which a workflow waits for a person. It has no job under way, but for tasks beside one that asks. */
 export const WAITING_STAGES: readonly Stage[] = [
   'awaiting_approval',
   'awaiting_answer',
   'awaiting_second_approval',
 ];
 
-export function statusOf({ stage, started }: WorkflowState): Status {
+export function isAtWork(lane: Lane | undefined): lane is Lane {
+  return lane !== undefined && lane.stop === null && lane.stage !== 'awaiting_merge';
+}
+
+export function statusOf({ stage, started, tasks }: WorkflowState): Status {
   if (stage === 'completed' || stage === 'failed' || stage === 'cancelled') return stage;
   if (!started) return 'pending';
+  if (tasks.some(({ lane }) => isAtWork(lane))) return 'in_progress';
   return stage === 'paused' || WAITING_STAGES.includes(stage) ? 'blocked' : 'in_progress';
 }

@@ -1,36 +1,16 @@
-import {
-  type CheckResult,
-  checkPassed,
-  type DevelopmentAssignment,
-  type Plan,
-  type Review,
-} from '@amelia/contracts';
+import { type CheckResult, checkPassed, type DevelopmentAssignment, type Review } from '@amelia/contracts';
 import { deliver } from './delivery.ts';
 import type { InputOf, Rules } from './input.ts';
-import type { ForkPoint, TaskState, WorkflowState } from './state.ts';
+import type { LaneStop, TaskState, WorkflowState } from './state.ts';
 import type { Refusal, Transition } from './transition.ts';
 
-interface ActiveTask {
+export interface ActiveTask {
   task: TaskState;
   index: number;
+  /** Its review is of the whole change. */
   final: boolean;
   /** What events about this round carry. */
   facts: { task: number; round: number };
-}
-
-export function beginTasks(next: Transition, plan: Plan): void {
-  const point = next.state.fork_point;
-  next.state.fork_point = null;
-  // A fork's work so far was done under one plan, and is of no use under another.
-  if (point?.plan_version === plan.version) return goOnFrom(next, point);
-  next.state.tasks = plan.tasks.map(unbegunTask);
-  beginNextTask(next);
-}
-
-function goOnFrom(next: Transition, { job_id: jobId, stage, tasks, objections }: ForkPoint): void {
-  Object.assign(next.state, { tasks, objections });
-  next.effects.push({ type: 'retry_job', jobId });
-  next.enter(stage);
 }
 
 export function unbegunTask({ title }: { title: string }): TaskState {
@@ -46,18 +26,18 @@ export function unbegunTask({ title }: { title: string }): TaskState {
   };
 }
 
-function beginNextTask(next: Transition): void {
+export function beginNextTask(next: Transition): void {
   const task = next.state.tasks.find(({ status }) => status === 'waiting');
   if (!task) return deliver(next);
   task.status = 'active';
   beginRound(next);
 }
 
-function beginRound(next: Transition): void {
+export function beginRound(next: Transition, taskIndex?: number): void {
   const { state } = next;
-  activeTask(state).task.round += 1;
-  const { task, facts } = activeTask(state);
-  next.enter('developing');
+  activeTask(state, taskIndex).task.round += 1;
+  const { task, facts } = activeTask(state, taskIndex);
+  enter(next, task, 'developing');
   next.emit(
     'task_started',
     `Task ${facts.task} of ${state.tasks.length}, round ${task.round}: ${task.title}`,
@@ -65,15 +45,15 @@ function beginRound(next: Transition): void {
   );
   next.enqueue({
     role: 'developer',
-    assignment: { kind: 'develop', ...briefing(state), last_checks: task.checks },
+    assignment: { kind: 'develop', ...briefing(state, taskIndex), last_checks: task.checks },
   });
 }
 
-export function developed(next: Transition, { summary, tree }: InputOf<'developed'>): void {
-  const { task, final } = activeTask(next.state);
+export function developed(next: Transition, { summary, tree, taskIndex }: InputOf<'developed'>): void {
+  const { task, final } = activeTask(next.state, taskIndex);
   Object.assign(task, { summary, tree, checks: [] });
-  next.enter('testing');
-  const work = briefing(next.state);
+  enter(next, task, 'testing');
+  const work = briefing(next.state, taskIndex);
   next.enqueue({
     role: final ? 'reviewer' : 'task_reviewer',
     assignment: {
@@ -86,8 +66,9 @@ export function developed(next: Transition, { summary, tree }: InputOf<'develope
   });
 }
 
-export function tested(next: Transition, { checks }: InputOf<'tested'>): void {
-  const { task, facts } = activeTask(next.state);
+export function tested(next: Transition, { checks, taskIndex }: InputOf<'tested'>): void {
+  const active = activeTask(next.state, taskIndex);
+  const { task, facts } = active;
   task.checks = checks;
   const outcomes = checks.map((check) => ({
     kind: check.kind,
@@ -97,47 +78,73 @@ export function tested(next: Transition, { checks }: InputOf<'tested'>): void {
   const lines = outcomes.map(
     ({ kind, command, passed }) => `${kind} ${passed ? 'passed' : 'failed'}: ${command}`,
   );
-  next.emit('checks_completed', lines.join('; ') || 'No test or verify command to run', {
+  next.emit('checks_completed', about(active, lines.join('; ') || 'No test or verify command to run'), {
     ...facts,
     checks: outcomes,
   });
-  next.enter('reviewing');
+  enter(next, task, 'reviewing');
 }
 
-export function reviewed(next: Transition, { review }: InputOf<'reviewed'>, rules: Rules): void {
-  const { task, final, facts } = activeTask(next.state);
+export function reviewed(next: Transition, { review, taskIndex }: InputOf<'reviewed'>, rules: Rules): void {
+  const active = activeTask(next.state, taskIndex);
+  const { task, final, facts } = active;
   task.review = review;
   next.emit(
     'review_completed',
-    `${review.approved ? 'Approved' : 'Changes requested'}: ${review.summary}`,
+    about(active, `${review.approved ? 'Approved' : 'Changes requested'}: ${review.summary}`),
     { ...facts, approved: review.approved, comments: review.comments.length },
     final ? 'reviewer' : 'task_reviewer',
   );
-  if (!review.approved) return fixOrFail(next, rules, 'the Reviewer still asks for changes');
-  if (final && !passesTests(task.checks, rules)) return fixOrFail(next, rules, 'the tests still fail');
+  if (!review.approved) return fixOrFail(next, active, rules, 'the Reviewer still asks for changes');
+  if (final && !passesTests(task.checks, rules))
+    return fixOrFail(next, active, rules, 'the tests still fail');
 
-  task.status = 'done';
-  next.emit('task_completed', `Task ${facts.task} is done: ${task.title}`, facts);
+  if (task.lane) return void (task.lane.stage = 'awaiting_merge');
+  completeTask(next, active);
   beginNextTask(next);
 }
 
-export function testsFailed(next: Transition, rules: Rules): Refusal | void {
-  const { task, final } = activeTask(next.state);
+export function completeTask(next: Transition, { task, facts }: ActiveTask): void {
+  task.status = 'done';
+  delete task.lane;
+  next.emit('task_completed', `Task ${facts.task} is done: ${task.title}`, facts);
+}
+
+export function testsFailed(
+  next: Transition,
+  { taskIndex }: InputOf<'tests_failed'>,
+  rules: Rules,
+): Refusal | void {
+  const active = activeTask(next.state, taskIndex);
+  const { task, final } = active;
   if (!final || passesTests(task.checks, rules)) return { refused: 'This task needs a verdict.' };
-  fixOrFail(next, rules, 'the tests still fail');
+  fixOrFail(next, active, rules, 'the tests still fail');
 }
 
-function fixOrFail(next: Transition, { maxReviewRounds }: Rules, why: string): void {
-  const { task, facts } = activeTask(next.state);
-  if (task.round - task.rounds_forgiven < maxReviewRounds) return beginRound(next);
+function fixOrFail(next: Transition, active: ActiveTask, { maxReviewRounds }: Rules, why: string): void {
+  const { task, index, facts } = active;
+  if (task.round - task.rounds_forgiven < maxReviewRounds) return beginRound(next, index);
   const rounds = task.round === 1 ? '1 round' : `${task.round} rounds`;
-  next.fail(`Task ${facts.task} is not done after ${rounds}: ${why}.`, { type: 'more_rounds' });
+  const reason = `Task ${facts.task} is not done after ${rounds}: ${why}.`;
+  if (task.lane) failTask(next, active, { type: 'failed', job_id: null, reason });
+  else next.fail(reason, { type: 'more_rounds' });
 }
 
-export function grantMoreRounds(next: Transition): void {
-  const { task } = activeTask(next.state);
+/** Stops one of the tasks that run side by side. The workflow fails only once the others can go no further. */
+export function failTask(
+  next: Transition,
+  { task, facts }: ActiveTask,
+  failure: Extract<LaneStop, { type: 'failed' }>,
+): void {
+  if (!task.lane) throw new Error('The task runs alone');
+  task.lane.stop = failure;
+  next.emit('task_failed', failure.reason, { ...facts, reason: failure.reason });
+}
+
+export function grantMoreRounds(next: Transition, taskIndex?: number): void {
+  const { task } = activeTask(next.state, taskIndex);
   task.rounds_forgiven = task.round;
-  beginRound(next);
+  beginRound(next, taskIndex);
 }
 
 /** Gives the last task that was worked on back to the Developer, with a full set of rounds. */
@@ -167,17 +174,40 @@ function passesTests(checks: CheckResult[], { hasTestCommand }: Rules): boolean 
   return binding.every(checkPassed) && (!hasTestCommand || binding.some(({ kind }) => kind === 'test'));
 }
 
-export function activeTask({ tasks }: WorkflowState): ActiveTask {
-  const index = tasks.findIndex(({ status }) => status === 'active');
+/** Where tasks run in turn only one is active, and it need not be named. */
+export function activeTask(
+  { tasks }: WorkflowState,
+  index = tasks.findIndex(({ status }) => status === 'active'),
+): ActiveTask {
   const task = tasks[index];
-  if (!task) throw new Error('No task is active');
-  return { task, index, final: index === tasks.length - 1, facts: { task: index + 1, round: task.round } };
+  if (task?.status !== 'active') throw new Error('The task is not active');
+  const final = index === tasks.length - 1 && !task.lane;
+  return { task, index, final, facts: { task: index + 1, round: task.round } };
 }
 
-function briefing(state: WorkflowState): Omit<DevelopmentAssignment, 'kind' | 'last_checks'> {
+/** A task that runs alone has the workflow's stage for its own. */
+function enter(next: Transition, { lane }: TaskState, stage: 'developing' | 'testing' | 'reviewing'): void {
+  if (lane) Object.assign(lane, { stage, stop: null });
+  else next.enter(stage);
+}
+
+function about({ task, facts }: ActiveTask, message: string): string {
+  return task.lane ? `Task ${facts.task}: ${message}` : message;
+}
+
+/** The files that a task's change is measured against. */
+export function headTreeOf({ tasks }: WorkflowState, index: number): string | null {
+  const lane = tasks[index]?.lane;
+  return lane ? lane.head_tree : (tasks[index - 1]?.tree ?? null);
+}
+
+function briefing(
+  state: WorkflowState,
+  taskIndex?: number,
+): Omit<DevelopmentAssignment, 'kind' | 'last_checks'> {
   if (!state.plan) throw new Error('There is no plan to work on');
-  const { task, index } = activeTask(state);
-  const startTree = state.tasks[index - 1]?.tree ?? null;
+  const { task, index } = activeTask(state, taskIndex);
+  const startTree = headTreeOf(state, index);
   return {
     plan: state.plan,
     task_index: index,
@@ -188,5 +218,6 @@ function briefing(state: WorkflowState): Omit<DevelopmentAssignment, 'kind' | 'l
     last_review: task.review,
     ...(state.objections.length > 0 && { objections: state.objections }),
     ...(state.follow_up && { follow_up: true }),
+    ...(task.lane && { lacks: task.lane.lacks }),
   };
 }

@@ -55,7 +55,7 @@ export class RecordController {
         ...job,
         created_at: created_at.toISOString(),
         task: 'task_index' in assignment ? assignment.task_index + 1 : null,
-        round: 'task_index' in assignment ? assignment.round : null,
+        round: 'round' in assignment ? assignment.round : null,
         journal_length: lengths.get(job.id) ?? 0,
       })),
     };

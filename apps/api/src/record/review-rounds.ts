@@ -5,6 +5,8 @@ import type { JobOrder, TaskState } from '@amelia/workflow';
 export interface Submitted extends ReviewRound {
   /** The files that were tested and reviewed. */
   tree: string | null;
+  /** Those that the task began with, where they lack earlier tasks' work. */
+  head_tree?: string | null;
 }
 
 type Assignments = readonly JobOrder['assignment'][];
@@ -18,11 +20,12 @@ export function reviewRounds(
   tasks: readonly TaskState[],
   verdicts: readonly WorkflowEvent[],
 ): Submitted[] {
-  // Work that was moved onto people's commits is reviewed again in the same round, and the later review counts.
+  // Work that was merged, with people's commits or as the last task, is reviewed again in the same round,
+  // and the later review counts.
   const latest = new Map<string, ReviewAssignment>();
   for (const one of assignments) if (one.kind === 'review') latest.set(`${one.task_index}/${one.round}`, one);
 
-  return [...latest.values()].map(({ task_index, round, tree, final, last_review }) => {
+  return [...latest.values()].map(({ task_index, round, tree, head_tree, lacks, final, last_review }) => {
     const task = task_index + 1;
     const next = assignments
       .filter((one) => one.kind === 'develop')
@@ -35,6 +38,6 @@ export function reviewRounds(
       verdicts.some(({ data }) => data.task === task && data.round === round) ||
       !isDeepStrictEqual(review, last_review) ||
       (next !== undefined && (!final || checks.every(checkPassed)));
-    return { task, round, tree, checks, review: judged ? review : null };
+    return { task, round, tree, ...(lacks && { head_tree }), checks, review: judged ? review : null };
   });
 }

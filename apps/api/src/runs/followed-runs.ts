@@ -9,7 +9,6 @@ import {
 } from '@amelia/contracts';
 import {
   type AnyRun,
-  Checkpoints,
   earlierOf,
   folderOf,
   Inquests,
@@ -19,8 +18,9 @@ import {
   Records,
   Runs,
 } from '@amelia/store';
-import { BaseCache, withChanges } from '@amelia/workspace';
+import type { Changes } from '@amelia/workspace';
 import { Injectable } from '@nestjs/common';
+import { WorkReader } from '../record/work-reader.ts';
 import { accountOf } from './earlier-account.ts';
 import type { Origin } from './origins.ts';
 
@@ -44,10 +44,9 @@ export class FollowedRuns {
   constructor(
     private readonly runs: Runs,
     private readonly records: Records,
-    private readonly checkpoints: Checkpoints,
+    private readonly work: WorkReader,
     private readonly messages: Messages,
     private readonly inquests: Inquests,
-    private readonly bases: BaseCache,
   ) {}
 
   async legacyOf(id: string, origin: Origin): Promise<Legacy> {
@@ -58,11 +57,14 @@ export class FollowedRuns {
     if (!base)
       throw refusal(run, 'This run never began, so there is nothing to go on with. Start a new one.');
 
-    const tree = await this.checkpoints.latestWork(run.id);
-    const in_worktree = workInWorktree(run, tree);
-    const files = tree
-      ? { tree, pack: await this.#pack(run, base.commit, [tree, in_worktree ?? tree]) }
-      : undefined;
+    const handedDown = earlierOf(run)?.in_worktree;
+    const files =
+      (await this.work.withWorkSoFar(
+        run,
+        (changes, tree) => packed(run, changes, tree),
+        handedDown ? [handedDown] : [],
+      )) ?? undefined;
+    const in_worktree = workInWorktree(run, files?.tree ?? null);
     // Only now, since a record that was removed meanwhile would look like a run that changed nothing.
     await this.records.requireKept(run.id);
 
@@ -79,18 +81,20 @@ export class FollowedRuns {
       : [];
     return { base, files, made_from: run.id, earlier: { ...account, in_worktree }, warnings };
   }
+}
 
-  async #pack(run: AnyRun, commit: string, trees: string[]): Promise<Uint8Array> {
-    const baseUrl = await this.bases.ensure(originOf(run), commit);
-    const stored = { baseUrl, commit, packs: this.checkpoints.packsOfWork(run.id, trees) };
-    const pack = await withChanges(stored, (changes) => changes.pack(trees, LIMITS.checkpointBytes));
-    if (pack) return pack;
-    const limit = `${LIMITS.checkpointBytes / 2 ** 20} MiB`;
-    throw refusal(
-      run,
-      `This run's work is over the ${limit} that a follow-up can take over. Start a new run on its branch.`,
-    );
-  }
+async function packed(
+  run: AnyRun,
+  changes: Changes,
+  tree: string,
+): Promise<{ tree: string; pack: Uint8Array }> {
+  const pack = await changes.pack([tree, workInWorktree(run, tree) ?? tree], LIMITS.checkpointBytes);
+  if (pack) return { tree, pack };
+  const limit = `${LIMITS.checkpointBytes / 2 ** 20} MiB`;
+  throw refusal(
+    run,
+    `This run's work is over the ${limit} that a follow-up can take over. Start a new run on its branch.`,
+  );
 }
 
 function requireFollowable(run: AnyRun): void {

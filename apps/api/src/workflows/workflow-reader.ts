@@ -8,7 +8,7 @@ import {
   type WorkflowSummary,
 } from '@amelia/contracts';
 import { type ListedWorkflow, Workflows } from '@amelia/store';
-import { planMarkdown } from '@amelia/workflow';
+import { planMarkdown, progressOf } from '@amelia/workflow';
 import { Injectable } from '@nestjs/common';
 import { outlineOf, RunReader } from '../runs/run-reader.ts';
 import { storedWorktreePath } from '../runs/worktree-filter.ts';
@@ -49,7 +49,7 @@ export class WorkflowReader {
 
   async detail(id: string): Promise<WorkflowDetail> {
     const workflow = await this.workflows.get(id);
-    const { plan, approval, tasks, result, pull_request, protected_change, follow_up } = workflow.state;
+    const { plan, approval, result, pull_request, protected_change, follow_up } = workflow.state;
     return {
       ...summaryOf(workflow),
       ...(await this.runs.standing(workflow)),
@@ -58,7 +58,7 @@ export class WorkflowReader {
       taking: workflow.state.taking,
       plan: plan && { ...plan, markdown: planMarkdown(plan) },
       approval,
-      progress: tasks.map(({ tree, rounds_forgiven, folded, ...progress }) => progress),
+      progress: progressOf(workflow.state),
       result,
       // The schemas leave out what only the state machine needs.
       protected_change: protected_change && protectedChangeSchema.parse(protected_change),

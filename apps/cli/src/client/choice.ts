@@ -27,7 +27,12 @@ export function candidatesAmong(
   preferred: readonly Status[],
 ): WorkflowSummary[] {
   const wanted = preferred.length > 0 ? preferred : ACTIVE_STATUSES;
-  const suited = workflows.filter(({ status }) => wanted.includes(status));
+  // One that has a question waits for a person, even while its other tasks go on.
+  const suited = workflows.filter(
+    ({ status, stage }) =>
+      wanted.includes(status) ||
+      (status === 'in_progress' && stage === 'awaiting_answer' && wanted.includes('blocked')),
+  );
   const onlyLooking = preferred.length === 0 && suited.every(({ repository }) => !repository);
   if (onlyLooking || suited.length === 0) return workflows.slice(0, 1);
   const local = suited.find(({ repository }) => !repository);

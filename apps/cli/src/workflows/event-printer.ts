@@ -24,6 +24,8 @@ const STYLES: Record<string, Parameters<typeof styleText>[0]> = {
   run_completed: 'green',
   run_failed: 'red',
   take_failed: 'red',
+  task_failed: 'red',
+  task_conflicted: 'yellow',
   post_refused: 'yellow',
   egress_refused: 'yellow',
   model_retrying: 'yellow',
@@ -39,6 +41,7 @@ const STYLES: Record<string, Parameters<typeof styleText>[0]> = {
 /** A line for each event. On a terminal, the model's text also runs by on the last line while it is written. */
 export class EventPrinter {
   #streamed = '';
+  #streamingJob: string | undefined;
 
   constructor(private readonly options: JsonOption) {}
 
@@ -50,14 +53,19 @@ export class EventPrinter {
     const time = new Date(event.timestamp).toLocaleTimeString('en-GB');
     const style = STYLES[event.event_type];
     const who = typeof event.data.agent_id === 'string' ? plain(event.data.agent_id) : event.agent;
-    const message = indented(event.message, MESSAGE_INDENT).trimStart();
+    const { job_id, task } = event.data;
+    const source = job_id && typeof task === 'number' ? `Task ${task}: ` : '';
+    const message = indented(source + event.message, MESSAGE_INDENT).trimStart();
     print(
       `${styled('dim', time)}  ${styled('cyan', who.padEnd(AGENT_WIDTH))}  ${style ? styled(style, message) : plain(message)}`,
     );
   }
 
-  stream(text: string): void {
+  stream(text: string, jobId?: string): void {
     if (this.options.json || !process.stdout.isTTY) return;
+    // Of jobs that write at once, the first keeps the line until the next event.
+    if (this.#streamed && jobId !== this.#streamingJob) return;
+    this.#streamingJob = jobId;
     // Half the width, since a character can take two columns.
     this.#streamed = (this.#streamed + text).slice(-Math.floor(process.stdout.columns / 2));
     process.stdout.write(CLEAR_LINE + styled('dim', plainLine(this.#streamed.toWellFormed())));

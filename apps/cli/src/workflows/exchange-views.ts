@@ -3,9 +3,12 @@ import { indented, plain, plainLine, styled } from '../terminal/output.ts';
 
 const POINT_CHARS = 100;
 
-export function questionView({ number, role, text, answer }: Question): string[] {
+export function questionView({ number, role, task, text, answer }: Question): string[] {
   return [
-    styled(answer ? 'bold' : 'yellow', `Question ${number}, from the ${role.replace('_', ' ')}`),
+    styled(
+      answer ? 'bold' : 'yellow',
+      `Question ${number}, from the ${role.replace('_', ' ')}${task ? ` of task ${task}` : ''}`,
+    ),
     indented(plain(text), '  '),
     ...(answer ? [`  ${plainLine(answer.by)} answered:`, indented(plain(answer.text), '    ')] : []),
   ];

@@ -37,7 +37,7 @@ export async function followUntil(
   isLast: (event: WorkflowEvent) => boolean,
 ): Promise<WorkflowEvent> {
   for await (const { type, payload } of liveEvents(client.api, id, since)) {
-    if (type === 'stream') printer.stream(payload.text);
+    if (type === 'stream') printer.stream(payload.text, payload.job_id);
     else printer.event(payload);
     if (type === 'event' && isLast(payload)) return payload;
   }

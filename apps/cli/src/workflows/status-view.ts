@@ -1,6 +1,8 @@
 import {
   checkPassed,
   type Plan,
+  type PlanTask,
+  statedDependencies,
   type TaskProgress,
   type TokenUsage,
   type WorkflowDetail,
@@ -75,21 +77,32 @@ export function planView({ version, goal, tasks, sources = [] }: Plan): string[]
   return [
     styled('bold', `Plan ${version}`),
     indented(plain(goal), '  '),
-    ...tasks.flatMap(({ title, description, files, verify }, index) => [
-      '',
-      `  ${styled('bold', `${index + 1}. ${plainLine(title)}`)}`,
-      indented(plain(description), '     '),
-      ...(files.length > 0 ? [`     Files:  ${plainLine(files.join(', '))}`] : []),
-      ...(verify?.trim() ? [`     Verify: ${indented(plain(verify), ' '.repeat(13)).trimStart()}`] : []),
-    ]),
+    ...tasks.flatMap(taskView),
     ...(sources.length > 0 ? ['', `  ${styled('bold', 'Sources')}`] : []),
     ...sources.map((source) => `     ${plainLine(source)}`),
   ];
 }
 
-function progressView({ title, status, round, checks, review }: TaskProgress, index: number): string[] {
+function taskView(task: PlanTask, index: number): string[] {
+  const { title, description, files, verify } = task;
+  const dependencies = statedDependencies(task);
+  return [
+    '',
+    `  ${styled('bold', `${index + 1}. ${plainLine(title)}`)}`,
+    indented(plain(description), '     '),
+    ...(dependencies ? [`     Depends on: ${dependencies}`] : []),
+    ...(files.length > 0 ? [`     Files:  ${plainLine(files.join(', '))}`] : []),
+    ...(verify?.trim() ? [`     Verify: ${indented(plain(verify), ' '.repeat(13)).trimStart()}`] : []),
+  ];
+}
+
+function progressView(
+  { title, status, activity, round, checks, review }: TaskProgress,
+  index: number,
+): string[] {
   const mark = { done: styled('green', '✓'), active: styled('yellow', '›'), waiting: ' ' }[status];
-  const heading = `${mark} ${index + 1}. ${plainLine(title)}${round > 1 ? ` (round ${round})` : ''}`;
+  const notes = [round > 1 && `round ${round}`, activity?.replace('_', ' ')].filter(Boolean).join(', ');
+  const heading = `${mark} ${index + 1}. ${plainLine(title)}${notes && ` (${notes})`}`;
   const failures = checks.filter((check) => !checkPassed(check));
   const details = [
     ...failures.flatMap(({ kind, command, output }) => [

@@ -11,7 +11,11 @@ export function addSteeringCommands(program: Command): void {
     .description('send a message, which the agent gets before its next step')
     .argument('<message>', 'what the agent will read', checkedBy(steerSchema.shape.message))
     .argument(...WORKFLOW_ARGUMENT)
-    .option('--agent <name>', 'the sub-agent that it is for', checkedBy(agentNameSchema))
+    .option(
+      '--agent <name>',
+      'the sub-agent that it is for, or a task, as in task-2',
+      checkedBy(agentNameSchema),
+    )
     .option(...JSON_OPTION)
     .action(steer);
   program

@@ -23,7 +23,7 @@ export default function QuestionPage(): ReactElement {
   return (
     <DecisionPage name="Question" read={useApi().questionsOf}>
       {({ workflow }, reread) => {
-        const latest = workflow.questions.at(-1);
+        const latest = workflow.question ?? workflow.questions.at(-1);
         if (latest) return <Questions {...{ workflow, latest, reread }} />;
         return (
           <Card>

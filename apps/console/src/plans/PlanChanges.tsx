@@ -1,4 +1,4 @@
-import type { Plan, PlanTask } from '@amelia/contracts';
+import { type Plan, type PlanTask, statedDependencies } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import { alpha, styled } from '@mui/material/styles';
 import TextField from '@mui/material/TextField';
@@ -66,6 +66,11 @@ function TaskChange({ before, after }: TaskPair): ReactElement {
     <Part>
       <Heading title={title} pill={before && after ? CHANGED : before ? REMOVED : ADDED} />
       {compared((task) => task.description)}
+      {either.some((task) => task?.depends_on) && (
+        <Labelled label="Needs">
+          {compared((task) => statedDependencies(task) ?? 'all earlier tasks')}
+        </Labelled>
+      )}
       {either.some((task) => task?.files.length) && (
         <Labelled label="Files">
           <CodeBlock>{compared((task) => task.files.join('\n'))}</CodeBlock>

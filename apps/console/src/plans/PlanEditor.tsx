@@ -12,34 +12,41 @@ import Typography from '@mui/material/Typography';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { Form, TextInput } from 'react-admin';
-import { useFieldArray, useFormState } from 'react-hook-form';
+import { useFieldArray, useFormContext, useFormState } from 'react-hook-form';
 import { useApi } from '../api/use-api.ts';
 import { MONOSPACE } from '../theme/typography.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { ActionBar } from '../ui/ActionBar.tsx';
+import { dependenciesField, dependenciesIn, dependenciesProblem, renumbered } from './dependencies-field.ts';
 import { Part } from './Task.tsx';
 
 interface PlanFields {
   goal: string;
-  tasks: Record<'title' | 'description' | 'files' | 'verify', string>[];
+  tasks: Record<'title' | 'description' | 'files' | 'verify' | 'depends_on', string>[];
 }
 
 function fieldsOf({ goal, tasks }: PlanDraft): PlanFields {
   return {
     goal,
-    tasks: tasks.map((task) => ({ ...task, files: task.files.join('\n'), verify: task.verify ?? '' })),
+    tasks: tasks.map((task) => ({
+      ...task,
+      files: task.files.join('\n'),
+      verify: task.verify ?? '',
+      depends_on: dependenciesField(task.depends_on),
+    })),
   };
 }
 
 function planOf({ goal, tasks }: PlanFields): PlanDraft {
   return {
     goal,
-    tasks: tasks.map(({ title, description, files, verify }) => ({
+    tasks: tasks.map(({ title, description, files, verify, depends_on }) => ({
       title,
       description,
       files: files.split('\n').flatMap((line) => line.trim() || []),
       verify: verify.trim() ? verify : null,
+      depends_on: dependenciesIn(depends_on),
     })),
   };
 }
@@ -132,7 +139,21 @@ function Save({
 }
 
 function Tasks(): ReactElement {
-  const { fields, append, remove, swap } = useFieldArray<PlanFields>({ name: 'tasks' });
+  const { getValues, setValue } = useFormContext<PlanFields>();
+  const { fields, append, ...list } = useFieldArray<PlanFields>({ name: 'tasks' });
+  const numbers = fields.map((_, index) => index + 1);
+  const renumber = (order: number[]): void =>
+    getValues('tasks').forEach(({ depends_on }, index) =>
+      setValue(`tasks.${index}.depends_on`, renumbered(depends_on, order)),
+    );
+  const swap = (one: number, other: number): void => {
+    renumber(numbers.with(one, other + 1).with(other, one + 1));
+    list.swap(one, other);
+  };
+  const remove = (index: number): void => {
+    renumber(numbers.toSpliced(index, 1));
+    list.remove(index);
+  };
   return (
     <>
       {fields.map(({ id }, index) => (
@@ -157,6 +178,13 @@ function Tasks(): ReactElement {
           </Box>
           <TextInput source={`tasks.${index}.title`} label="Title" {...TEXT} />
           <TextInput source={`tasks.${index}.description`} label="Description" multiline {...TEXT} />
+          <TextInput
+            source={`tasks.${index}.depends_on`}
+            label="Needs tasks"
+            validate={dependenciesProblem}
+            {...TEXT}
+            helperText={'As in "1, 2", or "none". If empty, it waits for all before it.'}
+          />
           <TextInput source={`tasks.${index}.files`} label="Files, one a line" {...CODE} />
           <TextInput source={`tasks.${index}.verify`} label="Verify command" {...CODE} />
         </Part>
@@ -165,7 +193,7 @@ function Tasks(): ReactElement {
         <Button
           startIcon={<AddIcon />}
           disabled={fields.length >= LIMITS.planTasks}
-          onClick={() => append({ title: '', description: '', files: '', verify: '' })}
+          onClick={() => append({ title: '', description: '', files: '', verify: '', depends_on: '' })}
         >
           Add a task
         </Button>

@@ -1,4 +1,4 @@
-import type { PlanTask } from '@amelia/contracts';
+import { type PlanTask, statedDependencies } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import { styled } from '@mui/material/styles';
 import Typography from '@mui/material/Typography';
@@ -39,6 +39,7 @@ export function Labelled({ label, children }: { label: string; children: ReactNo
 
 export function Task({ number, task }: { number: number; task: PlanTask }): ReactElement {
   const indented = { display: 'grid', gap: 1, pl: { sm: 4.5 } };
+  const dependencies = statedDependencies(task);
   return (
     <Part>
       <Box sx={{ display: 'flex', alignItems: 'baseline', gap: 1.5 }}>
@@ -49,6 +50,11 @@ export function Task({ number, task }: { number: number; task: PlanTask }): Reac
       </Box>
       <Box sx={indented}>
         <Markdown>{task.description}</Markdown>
+        {dependencies && (
+          <Labelled label="Needs">
+            <Typography variant="body2">{dependencies}</Typography>
+          </Labelled>
+        )}
         {task.files.length > 0 && (
           <Labelled label="Files">
             <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.75 }}>

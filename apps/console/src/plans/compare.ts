@@ -39,7 +39,9 @@ function titlesOf(tasks: PlanTask[]): string[] {
 
 export function isUnchanged({ before, after }: TaskPair): boolean {
   const content = (task?: PlanTask): string =>
-    JSON.stringify(task && [task.title, task.description, task.files, task.verify || null]);
+    JSON.stringify(
+      task && [task.title, task.description, task.files, task.verify || null, task.depends_on ?? null],
+    );
   return content(before) === content(after);
 }
 

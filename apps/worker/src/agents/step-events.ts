@@ -18,30 +18,31 @@ const TOOL_NAME_CHARS = 200;
 const CALLS_ANNOUNCED = 50;
 const PROBLEMS_ANNOUNCED = 10;
 
-/** A setup command can take minutes, and nothing else is heard of the job until it is over. */
-export function jobStarted(
-  job: Pick<JobRow, 'id' | 'role'>,
-  model: string,
-  setup: string | null,
-): EventDraft {
-  const message = `Preparing a sandbox for ${model}${setup ? `, with: ${setup}` : ''}`;
-  return { event_type: 'job_started', agent: job.role, message, data: { job_id: job.id, model } };
+type Job = Pick<JobRow, 'id' | 'role'> & Partial<Pick<JobRow, 'assignment'>>;
+
+/** Agents of one role that work side by side are told apart by their task. */
+function sourceOf({ id, assignment }: Job): { job_id: string; task?: number } {
+  const isBesideOthers = assignment && 'lacks' in assignment;
+  return { job_id: id, ...(isBesideOthers && { task: assignment.task_index + 1 }) };
 }
 
-export function egressRefused(
-  job: Pick<JobRow, 'id' | 'role'>,
-  { host, kind, reason }: EgressRefusal,
-): EventDraft {
+/** A setup command can take minutes, and nothing else is heard of the job until it is over. */
+export function jobStarted(job: Job, model: string, setup: string | null): EventDraft {
+  const message = `Preparing a sandbox for ${model}${setup ? `, with: ${setup}` : ''}`;
+  return { event_type: 'job_started', agent: job.role, message, data: { ...sourceOf(job), model } };
+}
+
+export function egressRefused(job: Job, { host, kind, reason }: EgressRefusal): EventDraft {
   return {
     event_type: 'egress_refused',
     agent: job.role,
     message: reason,
-    data: { job_id: job.id, host, kind },
+    data: { ...sourceOf(job), host, kind },
   };
 }
 
 export function modelRetrying(
-  job: Pick<JobRow, 'id' | 'role'>,
+  job: Job,
   { problem, wait_seconds, next_model, agent_id }: ModelRetry,
 ): EventDraft {
   return {
@@ -50,19 +51,19 @@ export function modelRetrying(
     message: next_model
       ? `A model call failed, and goes to ${next_model} instead. ${problem}`
       : `A model call failed, and is tried again in ${wait_seconds} s: ${problem}`,
-    data: { job_id: job.id, agent_id, wait_seconds, ...(next_model && { next_model }) },
+    data: { ...sourceOf(job), agent_id, wait_seconds, ...(next_model && { next_model }) },
   };
 }
 
 /** A line for whoever watches the run. The journal has the whole of each step. */
-export function stepEvents(job: Pick<JobRow, 'id' | 'role'>, entries: JournalEntry[]): EventDraft[] {
+export function stepEvents(job: Job, entries: JournalEntry[]): EventDraft[] {
   return entries.flatMap((entry) => {
     const agent_id = 'agent' in entry ? entry.agent : undefined;
     const event = (type: EventType, message: string, data: object = {}): EventDraft => ({
       event_type: type,
       agent: job.role,
       message,
-      data: { job_id: job.id, agent_id, ...data },
+      data: { ...sourceOf(job), agent_id, ...data },
     });
 
     switch (entry.type) {

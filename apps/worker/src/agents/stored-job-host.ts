@@ -124,7 +124,7 @@ export class StoredJobHost implements JobHost {
     return this.#read(async () => {
       const pack_ids = (this.#offeredPacks = await this.#packIds());
       const checkpoint = await this.stores.checkpoints.latest(jobId);
-      const steering = this.#meantForAgent(await this.stores.messages.steering(runId));
+      const steering = await this.#meantForAgent(await this.stores.messages.steering(runId));
       const prepared = await this.stores.preparation?.standing(this.journalLength);
       return {
         ...this.fixedSpec,
@@ -292,8 +292,15 @@ export class StoredJobHost implements JobHost {
     return [...inherited, ...(await checkpoints.packIdsToResume(run.id, job.id))];
   }
 
-  #meantForAgent(steering: Steering | null): Steering | null {
-    return steering && servesAgent(this.work) ? { ...steering, messages: [] } : steering;
+  async #meantForAgent(steering: Steering | null): Promise<Steering | null> {
+    const { assignment, lease, signal } = this.work;
+    if (!steering?.messages.length) return steering;
+    if (servesAgent(this.work)) return { ...steering, messages: [] };
+    if (!('task_index' in assignment)) return steering;
+    const messages = await persistently(signal, () =>
+      this.stores.messages.forTask(lease.runId, assignment.task_index, steering.messages),
+    );
+    return { ...steering, messages };
   }
 
   #spend(rows: number, bytes: number): void {

@@ -1,13 +1,13 @@
 import { AmeliaError } from '@amelia/contracts';
-import { type AnyRun, Checkpoints, earlierOf, Events, originOf } from '@amelia/store';
+import { type AnyRun, Checkpoints, earlierOf, Events, type Lease, originOf } from '@amelia/store';
 import { defuse } from '@amelia/trackers';
-import type { Report } from '@amelia/workflow';
-import { type BranchContent, isWorktreeRoot, Remote, withChanges } from '@amelia/workspace';
+import { type Merge, type Report, treesIn } from '@amelia/workflow';
+import { type BranchContent, type Changes, isWorktreeRoot, Remote, withChanges } from '@amelia/workspace';
 import { Injectable } from '@nestjs/common';
 import { copiedBase } from '../base-of.ts';
 import { throughOutages } from '../outages.ts';
 import { WorkerOptions } from '../worker-options.ts';
-import { commitMessage } from './commit-message.ts';
+import { commitMessage, type TaskCommit } from './commit-message.ts';
 import type { DeliveryWork, Parcel } from './delivery-work.ts';
 import { Hindrances } from './hindrances.ts';
 import { PullRequestDelivery } from './pull-request-delivery.ts';
@@ -38,32 +38,45 @@ export class DeliveryJobs {
     );
   }
 
+  /** Stores the merged files as a checkpoint of this job, so that later jobs can start from them. */
+  merge(run: AnyRun, merge: Merge, lease: Lease): Promise<Report> {
+    const { onto, head_tree, tree: own } = merge;
+    return this.#withWork(run, [onto, ...treesIn([merge])], async (changes) => {
+      const { tree, conflicts, pack } = await changes.merge({ onto, head: head_tree, tree: own });
+      await this.checkpoints.save(lease, { journal_length: 0, tree }, pack);
+      return { type: 'merged', tree, conflicts };
+    });
+  }
+
+  async #withWork(run: AnyRun, trees: string[], use: (changes: Changes) => Promise<Report>): Promise<Report> {
+    const { url, commit } = await copiedBase(run, this.options.bases);
+    return withChanges({ baseUrl: url, commit, packs: this.checkpoints.packsOfWork(run.id, trees) }, use);
+  }
+
   async #packed(work: DeliveryWork, deliver: (parcel: Parcel) => Promise<Report>): Promise<Report> {
     const { run, assignment } = work;
-    const tree = assignment.commits.at(-1)?.tree;
-    if (!tree) throw new Error('There is nothing to deliver');
     if (!run.repository && !(await isWorktreeRoot(originOf(run)))) throw worktreeGone(run);
-    const { url, commit } = await copiedBase(run, this.options.bases);
-    const trees = [...assignment.commits.map((one) => one.tree), earlierOf(run)?.in_worktree ?? tree];
-    const packs = this.checkpoints.packsOfWork(run.id, trees);
+    const handedDown = earlierOf(run)?.in_worktree;
+    const trees = [...treesIn(assignment.commits), ...(handedDown ? [handedDown] : [])];
 
-    return withChanges({ baseUrl: url, commit, packs }, async (changes) => {
+    return this.#withWork(run, trees, async (changes) => {
+      const commits = await changes.stack(assignment.commits);
+      const tree = commits.at(-1)?.tree;
+      if (!tree) throw new Error('There is nothing to deliver');
       const empty = !(await changes.diff(tree, 0)).truncated && !hasEarlierWorkInWorktree(run);
       // An investigation or a conversation leaves no branch behind.
       if (empty && run.kind !== 'workflow')
         return { type: 'delivered', branch: null, commit: null, tree, empty };
-      return deliver({ changes, content: branchContent(work), tree, empty });
+      return deliver({ changes, content: branchContent(work, commits), tree, empty });
     });
   }
 
-  async #deliver(
-    { run, assignment }: DeliveryWork,
-    { changes, content, tree, empty }: Parcel,
-  ): Promise<Report> {
+  async #deliver({ run, assignment }: DeliveryWork, parcel: Parcel): Promise<Report> {
+    const { changes, content, tree, empty } = parcel;
     const origin = originOf(run);
     const delivered = { type: 'delivered', tree, empty } as const;
     if (run.repository) {
-      const held = await this.hindrances.held(run, assignment, changes);
+      const held = await this.hindrances.held(run, assignment, parcel);
       const remote = new Remote(origin, this.options.gitCredentials);
       return held ?? { ...delivered, ...(await changes.pushBranch(remote, content)) };
     }
@@ -91,11 +104,11 @@ function branchName(run: AnyRun): string {
   return `amelia/${run.issue_id}${finished ? '' : '-unfinished'}`;
 }
 
-function branchContent(work: DeliveryWork): BranchContent {
-  const { run, assignment, job } = work;
+function branchContent(work: DeliveryWork, commits: readonly TaskCommit[]): BranchContent {
+  const { run, job } = work;
   return {
     name: branchName(run),
-    commits: assignment.commits.map((task) => {
+    commits: commits.map((task) => {
       const message = commitMessage(run, task);
       // GitHub closes issues and calls people from commit messages too.
       return { tree: task.tree, message: isForPullRequest(work) ? defuse(message) : message };

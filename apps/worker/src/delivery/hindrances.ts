@@ -3,6 +3,7 @@ import type { Delivery, Report } from '@amelia/workflow';
 import type { Changes } from '@amelia/workspace';
 import { Injectable } from '@nestjs/common';
 import { WorkerOptions } from '../worker-options.ts';
+import type { Parcel } from './delivery-work.ts';
 
 /** What keeps work from being pushed as it is, each as the report that its run takes. */
 @Injectable()
@@ -14,14 +15,14 @@ export class Hindrances {
   ) {}
 
   /** Null if the commits touch no protected path, or a person has allowed them to. */
-  async held(run: Run, { commits, allowed }: Delivery, changes: Changes): Promise<Report | null> {
+  async held(run: Run, { allowed }: Delivery, { changes, content, tree }: Parcel): Promise<Report | null> {
     if (allowed) return null;
     const { protected_paths } = await this.repositories.rulesFor(run.repository);
     const touch = await changes.protectedPaths(
-      commits.map(({ tree }) => tree),
+      content.commits.map((commit) => commit.tree),
       protected_paths,
     );
-    return touch && { type: 'held', ...touch };
+    return touch && { type: 'held', ...touch, tree };
   }
 
   /** Moves a round's `work` onto `commit`, which people have put at the tip of the pull request's branch. */

@@ -39,7 +39,7 @@ export class PullRequestDelivery {
     const opened = await pullRequests.find(repository, mark, job.created_at);
     if (opened) return delivered(parcel, opened, await changes.lastCommit(content));
     if (run.kind === 'workflow') await this.#refuseSecond(run);
-    const held = await this.hindrances.held({ ...run, repository }, assignment, changes);
+    const held = await this.hindrances.held({ ...run, repository }, assignment, parcel);
     if (held) return held;
 
     const remote = new Remote(repository, this.options.gitCredentials);
@@ -66,7 +66,7 @@ export class PullRequestDelivery {
         `The pull request was ${state} meanwhile, so nothing was pushed. To put this round on a branch of its own, run: amelia take ${run.id}`,
       );
     }
-    const held = await this.hindrances.held(run, assignment, changes);
+    const held = await this.hindrances.held(run, assignment, parcel);
     if (held) return held;
 
     const remote = new Remote(originOf(run), this.options.gitCredentials);

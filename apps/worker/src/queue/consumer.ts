@@ -120,8 +120,9 @@ export class Consumer {
     try {
       const run = await this.runs.get(job.run_id);
       // A job that was claimed before may still have its pod, whose runner must store its files first.
-      const hasNoRunner = job.fence === 1 || assignment.kind === 'deliver';
+      const hasNoRunner = job.fence === 1 || job.role === 'delivery';
       if (run.state.pause && hasNoRunner) return { type: 'paused', jobId: job.id };
+      if (assignment.kind === 'merge') return await this.deliveries.merge(run, assignment, lease);
       if (assignment.kind !== 'deliver')
         return await this.agents.run({ run, job, assignment, lease, signal });
       return await this.deliveries.run({ run, job, assignment, lease, signal });

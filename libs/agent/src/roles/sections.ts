@@ -6,6 +6,7 @@ import {
   type Instructions,
   type Issue,
   joinInstructions,
+  namedTasks,
   oneLine,
   type Review,
   type ReviewAssignment,
@@ -111,10 +112,12 @@ function objectionsSection({ objections }: TaskWork, budget: Budget): string | n
 
 /** The opening that Developer and Reviewer share: which task this is, and the issue and plan around it. */
 export function taskSections(work: TaskWork, { spec, budget }: Workplace): string {
-  const { plan, task_index, round, done } = work;
+  const { plan, task_index, round, done, lacks } = work;
   const task = plan.tasks[task_index];
   if (!task) throw new RangeError(`The plan has no task ${task_index + 1}.`);
-  const reports = done.map((report, index) => `Task ${index + 1}: ${report}`);
+  const reports = done.flatMap((report, index) =>
+    lacks?.includes(index + 1) ? [] : `Task ${index + 1}: ${report}`,
+  );
   return paragraphs(
     `Task ${task_index + 1} of ${plan.tasks.length}, round ${round}: ${oneLine(task.title)}`,
     issueSection(spec.issue),
@@ -122,6 +125,8 @@ export function taskSections(work: TaskWork, { spec, budget }: Workplace): strin
       'A pull request for this issue is in the files already. This task is the feedback on it.',
     tagged('plan', excerpt(planMarkdown(plan).trim(), budget.chars(SHARES.plan))),
     reports.length > 0 && tagged('tasks_done', excerpt(paragraphs(...reports), budget.chars(SHARES.reports))),
+    !!lacks?.length &&
+      `The work of ${namedTasks(lacks)} is not in these files. It is done in other checkouts, and merged with this task's afterwards.`,
     tagged(
       'this_task',
       paragraphs(

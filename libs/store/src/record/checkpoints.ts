@@ -24,8 +24,8 @@ const SAVE_MOVED = {
     SELECT id FROM job`,
 };
 
-// Only the files of a Developer or a main agent outlive its job. Work that was moved counts once the workflow has moved with it,
-// and then takes the place of all before it, which rests on another base.
+// Only the files of a Developer or a main agent outlive its job, and what a worker merged of them. Work that was moved counts
+// once the workflow has moved with it, and then takes the place of all before it, which rests on another base.
 const WORK = `
   WITH of_run AS (
     SELECT checkpoints.id, job_id, role, onto, tree, pack IS NOT NULL AS has_pack
@@ -33,7 +33,7 @@ const WORK = `
   moved AS (
     SELECT coalesce(max(id), 0) AS id FROM of_run WHERE onto = (SELECT base_commit FROM all_runs WHERE id = $1))
   SELECT of_run.* FROM of_run, moved
-  WHERE of_run.id = moved.id OR of_run.id > moved.id AND (role IN ('developer', 'agent') OR job_id = $2)`;
+  WHERE of_run.id = moved.id OR of_run.id > moved.id AND (role IN ('developer', 'agent') OR role = 'delivery' AND onto IS NULL OR job_id = $2)`;
 
 const LATEST = {
   name: 'latest_checkpoint',

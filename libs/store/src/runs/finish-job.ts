@@ -5,6 +5,7 @@ import { applyEffect } from '../jobs/effects.ts';
 import { endLease, type Lease } from '../jobs/leases.ts';
 import { followEnd } from '../reports/follow-end.ts';
 import { recallsJob } from '../steering/wishes.ts';
+import { taskIndexOf } from '../workflows/job-tasks.ts';
 import { advanceRun } from './advance-run.ts';
 import { existingRun } from './any-run.ts';
 import { closeConsultation, type Consulted, openConsultation } from './consultations.ts';
@@ -36,10 +37,11 @@ export async function finishJob(manager: EntityManager, lease: Lease, report: Jo
   if (report.type === 'consulted') return openConsultation(manager, lease, report);
   const advice = adviceIn(report);
   if (advice && (await closeConsultation(manager, lease, advice))) return;
+  const taskIndex = await taskIndexOf(manager, run, lease.jobId);
   // An agent that has just missed a message is not done.
-  if (CONCLUSIONS.includes(report.type) && (await recallsJob(manager, run.id)))
+  if (CONCLUSIONS.includes(report.type) && (await recallsJob(manager, run, taskIndex)))
     return applyEffect(manager, run.id, { type: 'continue_job', jobId: lease.jobId });
-  await advanceRun(manager, run, report);
+  await advanceRun(manager, run, { ...report, taskIndex });
   await followEnd(manager, run);
 }
 

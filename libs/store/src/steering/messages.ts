@@ -13,8 +13,8 @@ import { insertEvents } from '../record/events.ts';
 import { appendWithin } from '../record/journal.ts';
 import { advanceRun } from '../runs/advance-run.ts';
 import { type Alongside, type AnyRun, existingRun } from '../runs/any-run.ts';
-import { requireSubAgentAtWork } from './recipients.ts';
-import { STEERING_COLUMNS, steeringOf, type SteeringRow } from './wishes.ts';
+import { requireRecipient } from './recipients.ts';
+import { isHeardBy, STEERING_COLUMNS, steeringOf, type SteeringRow } from './wishes.ts';
 
 type NewMessage = Pick<SentMessage, 'id' | 'by' | 'text' | 'to'>;
 
@@ -56,7 +56,7 @@ export class Messages {
         throw new AmeliaError('VALIDATION_ERROR', 'Another message has this id. Make up a new one.');
 
       await alongside?.(manager, run);
-      if (to) await requireSubAgentAtWork(manager, runId, to);
+      if (to) await requireRecipient(manager, run, to);
       return sendWithin(manager, run, { id, by, text, to });
     });
   }
@@ -76,6 +76,12 @@ export class Messages {
   async steering(runId: string): Promise<Steering | null> {
     const [row] = await this.database.run<SteeringRow>(STEERING, [runId]);
     return row ? steeringOf(row) : null;
+  }
+
+  /** Those of a workflow's waiting messages that are for the agents of one task, which know of no other recipient. */
+  async forTask(runId: string, taskIndex: number, messages: RunMessage[]): Promise<RunMessage[]> {
+    const run = await existingRun(this.database.manager, runId, { lock: false });
+    return messages.flatMap(({ to, ...message }) => (isHeardBy(run, taskIndex, to) ? message : []));
   }
 
   /** Oldest first. */

@@ -1,5 +1,7 @@
 import type { RunMessage, Steering } from '@amelia/contracts';
+import { hearerOf } from '@amelia/workflow';
 import type { EntityManager } from 'typeorm';
+import type { AnyRun } from '../runs/any-run.ts';
 
 export interface SteeringRow {
   pause: boolean;
@@ -21,10 +23,30 @@ export function steeringOf({ pause, messages }: SteeringRow): Steering | null {
  * Whether a job that is about to end must go on, for a message that came after its last step.
  * A message does this once, so a runner that ignores it cannot keep its job alive.
  */
-export async function recallsJob(manager: EntityManager, runId: string): Promise<boolean> {
-  const [, recalling] = await manager.query<[unknown, number]>(
-    'UPDATE messages SET recalled = true WHERE run_id = $1 AND job_id IS NULL AND NOT recalled',
-    [runId],
+export async function recallsJob(
+  manager: EntityManager,
+  run: AnyRun,
+  taskIndex: number | undefined,
+): Promise<boolean> {
+  const waiting = await manager.query<{ number: number; recipient: string | null }[]>(
+    'SELECT number, recipient FROM messages WHERE run_id = $1 AND job_id IS NULL AND NOT recalled',
+    [run.id],
   );
-  return recalling > 0;
+  const own = waiting.filter(({ recipient }) => isHeardBy(run, taskIndex, recipient));
+  if (own.length === 0) return false;
+  const numbers = own.map(({ number }) => number);
+  await manager.query('UPDATE messages SET recalled = true WHERE run_id = $1 AND number = ANY ($2)', [
+    run.id,
+    numbers,
+  ]);
+  return true;
+}
+
+/** Where tasks run side by side, a message is offered to one of them alone. */
+export function isHeardBy(
+  run: AnyRun,
+  taskIndex: number | undefined,
+  to: string | null | undefined,
+): boolean {
+  return run.kind !== 'workflow' || taskIndex === undefined || hearerOf(run.state, to) === taskIndex;
 }

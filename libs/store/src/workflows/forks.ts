@@ -32,7 +32,8 @@ export class Forks {
       const { state: source } = await existingWorkflow(manager, cut.runId, { lock: true });
       await requireRecord(manager, cut.runId);
       const { assignment } = await manager.findOneByOrFail(JobRow, { id: cut.jobId });
-      if (assignment.kind === 'deliver') throw new Error('A delivery has no steps');
+      if (assignment.kind === 'deliver' || assignment.kind === 'merge')
+        throw new Error('Only an agent has steps');
 
       const from = { workflow_id: cut.runId, step: cut.step };
       const command: Command = { type: 'fork', from, source, jobId, assignment, checks, storedAt, by };

@@ -6,7 +6,7 @@ import {
   type PullRequest,
   repositoryKey,
 } from '@amelia/contracts';
-import { type Command, INITIAL_STATE } from '@amelia/workflow';
+import { awaitsChecks, type Command, INITIAL_STATE } from '@amelia/workflow';
 import { type EntityManager, Equal, IsNull, Not, Or } from 'typeorm';
 import type { Lease } from '../jobs/leases.ts';
 import { insertEvents } from '../record/events.ts';
@@ -19,6 +19,7 @@ import { advance, existingWorkflow } from './advance.ts';
 import { announceTogether } from './announcements.ts';
 import { WorkflowCounts } from './counts.ts';
 import { issueKey, WorkflowRow } from './entities.ts';
+import { taskIndexOf } from './job-tasks.ts';
 import {
   countWorkflows,
   type ListedWorkflow,
@@ -70,7 +71,9 @@ export class Workflows extends Runs {
     return this.database.transaction(async (manager) => {
       const run = await existingRun(manager, lease.runId, { lock: true });
       await appendWithin(manager, lease, batch);
-      if (run.stage === 'testing') await advance(manager, run, { type: 'tested', checks });
+      const taskIndex = await taskIndexOf(manager, run, lease.jobId);
+      if (run.kind === 'workflow' && awaitsChecks(run.state, taskIndex))
+        await advance(manager, run, { type: 'tested', checks, taskIndex });
     });
   }
 

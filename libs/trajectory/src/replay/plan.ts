@@ -1,5 +1,5 @@
 import { FILE_TOOLS } from '@amelia/agent';
-import { AmeliaError, validationError } from '@amelia/contracts';
+import { AmeliaError, type EventType, validationError } from '@amelia/contracts';
 import type { z } from 'zod';
 import { jobExtraSchema, replyExtraSchema, runExtraSchema, setupExtraSchema } from '../atif/extras.ts';
 import type { AtifStep, AtifToolCall, Trajectory } from '../atif/schema.ts';
@@ -7,6 +7,8 @@ import { type Call, isProgramsEdit, outOf, translated } from './program-calls.ts
 
 /** What the runner answers for a call that never took effect. A command that failed has a second line. */
 const WITHOUT_EFFECT = /^(Not run|Interrupted): [^\n]*$/;
+
+const MERGES: readonly unknown[] = ['task_merged', 'task_conflicted'] satisfies EventType[];
 
 export interface PlannedCall extends Call {
   /** How it ended in the run. */
@@ -50,6 +52,12 @@ export function planReplay(trajectory: Trajectory): ReplayPlan {
     );
   }
   const { base_commit, given_tree } = extraOf(runExtraSchema, trajectory);
+  if (steps.some(({ extra }) => extra?.kind === 'event' && MERGES.includes(extra.event_type))) {
+    throw new AmeliaError(
+      'INVALID_STATE',
+      "This workflow's tasks ran side by side, and their work was merged. No tool call does that, so it cannot be replayed. Read its steps with `amelia steps`.",
+    );
+  }
   const jobs = (trajectory.subagent_trajectories ?? []).flatMap(plannedJob);
   if (!base_commit || jobs.length === 0) {
     throw new AmeliaError(

@@ -23,7 +23,13 @@ export type DeliveryCommand =
 
 export type DeliveryReport =
   /** Nothing was pushed, since these protected paths are touched, first by the commit with `firstTree`. */
-  | { type: 'held'; paths: string[]; firstTree: string }
+  | {
+      type: 'held';
+      paths: string[];
+      firstTree: string;
+      /** That of the last commit, which is news where the worker has merged tasks to make it. */
+      tree?: string;
+    }
   | {
       type: 'delivered';
       branch: string | null;

@@ -10,6 +10,7 @@ export type Remedy<Stage = RunStage> =
   | { type: 'retry_job'; job_id: string; stage: Stage }
   | { type: 'replan' }
   | { type: 'more_rounds' }
+  | { type: 'resume_tasks' }
   | { type: 'redeliver' };
 
 /** What the state of every kind of run has. */

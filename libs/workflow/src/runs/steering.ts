@@ -1,4 +1,4 @@
-import { LIMITS } from '@amelia/contracts';
+import { LIMITS, type Pause } from '@amelia/contracts';
 import type { Clock, SharedInput } from './input.ts';
 import type { Refusal, RunTransition } from './transition.ts';
 
@@ -23,15 +23,25 @@ export function pause(next: RunTransition, { by }: SharedInput<'pause'>, { now }
 
 export function paused(next: RunTransition, { jobId }: SharedInput<'paused'>): Refusal | void {
   const { state } = next;
-  if (!state.pause) {
-    // A runner cannot get a fresh sandbox at will, only where it may have missed that a pause was called off.
-    if (!state.pause_called_off) return { refused: 'Nobody asked for a pause.' };
-    state.pause_called_off = false;
-    return void next.effects.push({ type: 'continue_job', jobId });
-  }
+  if (!state.pause) return pausedUnasked(next, state, jobId);
   state.paused_job = { job_id: jobId, stage: state.stage };
+  enterPause(next, state.pause);
+}
+
+/** A runner cannot get a fresh sandbox at will, only where it may have missed that a pause was called off. */
+export function pausedUnasked(
+  next: RunTransition,
+  runner: { pause_called_off: boolean },
+  jobId: string,
+): Refusal | void {
+  if (!runner.pause_called_off) return { refused: 'Nobody asked for a pause.' };
+  runner.pause_called_off = false;
+  next.effects.push({ type: 'continue_job', jobId });
+}
+
+export function enterPause(next: RunTransition, { by }: Pause): void {
   next.enter('paused');
-  next.emit(`${next.noun}_paused`, `${state.pause.by} paused the ${next.noun}`, { by: state.pause.by });
+  next.emit(`${next.noun}_paused`, `${by} paused the ${next.noun}`, { by });
 }
 
 export function continueWork(next: RunTransition, { by }: SharedInput<'continue'>): Refusal | void {

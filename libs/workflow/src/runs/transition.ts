@@ -1,14 +1,28 @@
 import type { Assignment, BudgetStop, EventDraft, EventType, Role } from '@amelia/contracts';
 import type { Remedy, RunState } from './state.ts';
 
+/** A task's files. */
+export interface TaskWork {
+  tree: string;
+  /** Present while they are not merged with the tasks before: the files that it began with, or null for the base's. */
+  head_tree?: string | null;
+}
+
 export interface Delivery {
   kind: 'deliver';
-  /** One for each task that has work. Only the last can be unreviewed. */
-  commits: { tree: string; title: string; summary: string; reviewed: boolean }[];
+  /** One for each task that has work. Only those that are taken can be unreviewed or unmerged. */
+  commits: (TaskWork & { title: string; summary: string; reviewed: boolean })[];
   /** A person asked for this from a failed workflow, so it goes to a branch whatever the profile says. */
   taken: boolean;
   /** A person has allowed these very commits to touch protected paths. */
   allowed?: boolean;
+}
+
+/** A task's approved work is to be merged onto that of all tasks before it. */
+export interface Merge extends Required<TaskWork> {
+  kind: 'merge';
+  task_index: number;
+  onto: string;
 }
 
 export interface AgentOrder {
@@ -16,7 +30,7 @@ export interface AgentOrder {
   assignment: Assignment;
 }
 
-export type JobOrder = AgentOrder | { role: 'delivery'; assignment: Delivery };
+export type JobOrder = AgentOrder | { role: 'delivery'; assignment: Delivery | Merge };
 
 export type Effect =
   | { type: 'enqueue'; job: JobOrder }

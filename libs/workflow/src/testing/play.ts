@@ -12,6 +12,16 @@ export const planOf = (...titles: string[]): PlanDraft => ({
   goal: 'Goal',
   tasks: titles.map((title) => ({ title, description: 'Do it', files: [] })),
 });
+/** A task for each entry, which is what it depends on. */
+export const planWith = (...dependencies: (number[] | undefined)[]): PlanDraft => ({
+  goal: 'Goal',
+  tasks: dependencies.map((depends_on, index) => ({
+    title: `Part ${index + 1}`,
+    description: 'Do it',
+    files: [],
+    depends_on,
+  })),
+});
 export const check = (kind: CheckResult['kind'], exit_code: number): CheckResult => ({
   kind,
   command: 'check',
@@ -79,6 +89,7 @@ export const held = (firstTree: string, paths = ['Jenkinsfile']): Input => ({
   paths,
   firstTree,
 });
+export const merged = (tree: string, ...conflicts: string[]): Input => ({ type: 'merged', tree, conflicts });
 export const overtaken = (tree: string, ...conflicts: string[]): Input => ({
   type: 'overtaken',
   commit: 'newer',

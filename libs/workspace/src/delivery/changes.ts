@@ -13,11 +13,13 @@ import {
   makeCommits,
 } from './branch.ts';
 import { changedFiles, type Comparison } from './changed-files.ts';
+import { type MergedWork, mergeWork, type WorkMerge } from './merge.ts';
 import { type MovedWork, moveOnto } from './move.ts';
 import { type Patch, patchAgainstBase } from './patch.ts';
 import { findProtectedPaths, type ProtectedTouch } from './protected-paths.ts';
 import { extendBranch, pushBranch } from './push.ts';
 import { packTrees } from './scratch.ts';
+import { type Layer, type Stacked, stackLayers } from './stack.ts';
 import { deliverToWorktree, type WorktreeDelivery } from './worktree.ts';
 
 export interface StoredChanges {
@@ -36,6 +38,9 @@ export interface Changes {
   protectedPaths(trees: readonly string[], patterns: readonly string[]): Promise<ProtectedTouch | null>;
   /** The same change on another base, whose URL is as `BaseCache` gave it. */
   moveOnto(base: Source, tree: string): Promise<MovedWork>;
+  merge(merge: WorkMerge): Promise<MergedWork>;
+  /** Merges work that was done side by side, in order. A conflict stays in the files. */
+  stack<Work extends Layer>(layers: readonly Work[]): Promise<Stacked<Work>[]>;
   /** For another run on the same base to start from. Null if it is over the limit. */
   pack(trees: readonly string[], maxBytes: number): Promise<Uint8Array | null>;
   /** The one that every delivery of this content ends in. */
@@ -65,6 +70,8 @@ export async function withChanges<T>(
       files: (comparison) => changedFiles(scratch, comparison),
       protectedPaths: (trees, patterns) => findProtectedPaths(scratch, trees, patterns),
       moveOnto: (base, tree) => moveOnto(scratch, base, tree),
+      merge: (merge) => mergeWork(scratch, merge),
+      stack: (layers) => stackLayers(scratch, layers),
       pack: (trees, maxBytes) => packTrees(scratch, trees, maxBytes),
       lastCommit: (content) => makeCommits(scratch, content),
       deliverBranch: (delivery) => deliverBranch(scratch, delivery),

@@ -145,7 +145,13 @@ describe('a plan file', () => {
       .filter(Boolean);
     const line = text.map((one) => one.replace(/\s+/g, ' '));
     const task = fc.record(
-      { title: line, description: text, files: fc.array(line, { maxLength: 2 }), verify: text },
+      {
+        title: line,
+        description: text,
+        files: fc.array(line, { maxLength: 2 }),
+        verify: text,
+        depends_on: fc.array(fc.integer({ min: 1, max: 50 }), { maxLength: 2 }),
+      },
       { requiredKeys: ['title', 'description', 'files'] },
     );
     const plan = fc.record({ goal: text, tasks: fc.array(task, { minLength: 1, maxLength: 3 }) });

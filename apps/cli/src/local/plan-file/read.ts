@@ -88,12 +88,13 @@ function taskTitle({ title }: Heading): string | undefined {
 }
 
 function taskOf({ heading, lines }: Section): PlanTask {
-  const { rest, files, verify } = taskFields(withoutClosingRule(lines));
+  const { rest, files, verify, depends_on } = taskFields(withoutClosingRule(lines));
   return {
     title: taskTitle(heading) ?? '',
     description: prose(rest, heading),
     files,
     ...(verify && { verify }),
+    ...(depends_on && { depends_on }),
   };
 }
 

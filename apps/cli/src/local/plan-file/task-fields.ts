@@ -3,16 +3,19 @@ import { isBlank, type Line, PlanSyntaxError } from './outline.ts';
 
 const LABEL = /^(?:[-•]\s+)?[*_]{0,2}(files?|verify)[*_]{0,2} ?:[*_]{0,2}(?:\s+(.*))?$/is;
 const HEADING_LABEL = /^[*_]{0,2}(files?|verify)[*_:]*$/i;
+// A line that says more than this is prose, and stays in the description.
+const DEPENDENCIES =
+  /^(?:[-•]\s+)?[*_]{0,2}(depends on)[*_]{0,2} ?:[*_]{0,2}\s+(none|no other task|(?:tasks? )?\d{1,9}(?:(?:, ?|,? and )(?:task )?\d{1,9})*)\.?$/i;
 const LIST_ITEM = /^(\s*)(?:[-•–]|\d+[.)])\s+(?:\[[ x]\] +)?(.*)$/is;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/gs;
 const ENTRY = /(?:(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[^,])+/gs;
 
-interface Fields extends Pick<PlanTask, 'files' | 'verify'> {
-  /** The lines that are neither. */
+interface Fields extends Pick<PlanTask, 'files' | 'verify' | 'depends_on'> {
+  /** The lines that are none of these. */
   rest: Line[];
 }
 
-/** Takes `Files:` and `Verify:` out of a task's lines. */
+/** Takes `Depends on:`, `Files:` and `Verify:` out of a task's lines. */
 export function taskFields(lines: readonly Line[]): Fields {
   const fields: Fields = { files: [], rest: [] };
   const seen = new Set<string>();
@@ -23,7 +26,7 @@ export function taskFields(lines: readonly Line[]): Fields {
       fields.rest.push(line);
       continue;
     }
-    const name = /^file/i.test(label) ? 'Files' : 'Verify';
+    const name = /^file/i.test(label) ? 'Files' : /^verify/i.test(label) ? 'Verify' : 'Depends on';
     if (seen.has(name))
       throw new PlanSyntaxError(
         line,
@@ -31,14 +34,15 @@ export function taskFields(lines: readonly Line[]): Fields {
       );
     seen.add(name);
     if (name === 'Files') fields.files = value ? pathsIn(value) : takeListedPaths(line, left);
-    else fields.verify = takeCommand(line, value, left);
+    else if (name === 'Verify') fields.verify = takeCommand(line, value, left);
+    else fields.depends_on = (value.match(/\d+/g) ?? []).map(Number);
   }
   return fields;
 }
 
 function labelOf(line: Line): RegExpExecArray | null {
   if (line.kind === 'heading') return HEADING_LABEL.exec(line.title);
-  return line.kind === 'text' ? LABEL.exec(line.text.trim()) : null;
+  return line.kind === 'text' ? (LABEL.exec(line.text.trim()) ?? DEPENDENCIES.exec(line.text.trim())) : null;
 }
 
 function pathsIn(text: string): string[] {

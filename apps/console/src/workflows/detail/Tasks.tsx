@@ -1,4 +1,4 @@
-import { checkPassed, type TaskProgress, type WorkflowDetail } from '@amelia/contracts';
+import { checkPassed, type TaskActivity, type TaskProgress, type WorkflowDetail } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import Typography from '@mui/material/Typography';
@@ -8,7 +8,14 @@ import { Section } from '../../ui/Section.tsx';
 import type { Phase } from './phases.ts';
 import { StateMark } from './StateMark.tsx';
 
-/** `current` is the state of the phase that the workflow is in, and so of its active task. */
+const STOPPED: Partial<Record<TaskActivity, Phase['state']>> = {
+  awaiting_merge: 'waiting',
+  awaiting_answer: 'waiting',
+  paused: 'waiting',
+  failed: 'failed',
+};
+
+/** `current` is the state of the phase that the workflow is in, and so of a task that runs alone. */
 export function Tasks({
   workflow,
   current,
@@ -31,7 +38,11 @@ export function Tasks({
           const task = progress[index];
           return (
             <Box component="li" key={index} sx={{ display: 'flex', gap: 1, typography: 'body2' }}>
-              <StateMark state={states[task?.status ?? 'waiting']} />
+              <StateMark
+                state={
+                  task?.activity ? (STOPPED[task.activity] ?? 'running') : states[task?.status ?? 'waiting']
+                }
+              />
               <Box sx={{ minWidth: 0, overflowWrap: 'anywhere' }}>
                 {task?.round ? (
                   <>
@@ -59,8 +70,8 @@ export function Tasks({
   );
 }
 
-function standingOf({ status, round, checks, review }: TaskProgress): string {
+function standingOf({ status, activity, round, checks, review }: TaskProgress): string {
   const tests = checks.length > 0 && (checks.every(checkPassed) ? 'checks passed' : 'checks failed');
   const verdict = status === 'done' ? 'approved' : review?.approved === false && 'changes requested';
-  return [`Round ${round}`, tests, verdict].filter(Boolean).join(' · ');
+  return [`Round ${round}`, tests, verdict, activity?.replace('_', ' ')].filter(Boolean).join(' · ');
 }

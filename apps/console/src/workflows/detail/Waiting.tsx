@@ -38,7 +38,7 @@ export function Waiting({ workflow }: { workflow: WorkflowDetail }): ReactElemen
     return (
       <Callout
         tone="warning"
-        title={`The ${roleName(question.role)} asks`}
+        title={`The ${roleName(question.role)}${question.task ? ` of task ${question.task}` : ''} asks`}
         actions={may('answer') && link(`/workflows/${id}/question`, 'Answer')}
       >
         <Markdown>{question.text}</Markdown>

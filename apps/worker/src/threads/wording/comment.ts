@@ -30,7 +30,7 @@ function letterOf(news: News, workflow: Worded): Letter {
       };
     case 'question':
       return {
-        heading: `Question ${news.question.number}, from the ${news.question.role.replace('_', ' ')}`,
+        heading: `Question ${news.question.number}, from the ${news.question.role.replace('_', ' ')}${news.question.task ? ` of task ${news.question.task}` : ''}`,
         sections: [inert(news.question.text)],
         closing: 'The work waits until someone comments `/amelia answer` and the answer.',
       };

@@ -1,4 +1,4 @@
-import type { Plan, PlanTask } from '@amelia/contracts';
+import { type Plan, type PlanTask, statedDependencies } from '@amelia/contracts';
 import { codeBlock, codeSpan, inert, inertLine } from '@amelia/trackers';
 import { paragraphs } from './text.ts';
 
@@ -10,10 +10,13 @@ export function planSections({ goal, tasks, sources = [] }: Plan): string[] {
   return [inert(goal), ...tasks.map(taskSection), ...(cited ? [cited] : [])];
 }
 
-function taskSection({ title, description, files, verify }: PlanTask, index: number): string {
+function taskSection(task: PlanTask, index: number): string {
+  const { title, description, files, verify } = task;
+  const dependencies = statedDependencies(task);
   return paragraphs(
     `### Task ${index + 1}: ${inertLine(title)}`,
     inert(description),
+    dependencies !== null && `Depends on: ${dependencies}`,
     files.length > 0 && `Files: ${files.map(codeSpan).join(', ')}`,
     !!verify?.trim() && paragraphs('Verified by running:', codeBlock(verify.trim(), 'sh')),
   );

@@ -1,4 +1,4 @@
-import type { TaskProgress } from '@amelia/contracts';
+import { namedTasks, type TaskProgress } from '@amelia/contracts';
 import { cut, inertLine } from '@amelia/trackers';
 import type { WorkflowState } from '@amelia/workflow';
 import { link, paragraphs, roundName, type Worded } from './text.ts';
@@ -38,7 +38,7 @@ function activityOf({ stage, plan, tasks }: WorkflowState): string {
     case 'developing':
     case 'testing':
     case 'reviewing':
-      return `working on task ${tasks.findIndex(({ status }) => status === 'active') + 1} of ${tasks.length}`;
+      return `working on ${namedTasks(tasks.flatMap(({ status }, index) => (status === 'active' ? index + 1 : [])))} of ${tasks.length}`;
     case 'delivering':
       return 'pushing the work';
     case 'completed':
