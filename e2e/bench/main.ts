@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'first-token',
   'horizon',
   'large-repository',
+  'tasks',
   'start',
   'later-jobs',
   'webhooks',

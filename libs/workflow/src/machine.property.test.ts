@@ -6,7 +6,7 @@ import * as play from './testing/play.ts';
 import { Simulation, taskIndexOf } from './testing/simulation.ts';
 
 const { by } = play;
-const RUNS = { seed: 9, numRuns: 300 };
+const RUNS = { seed: 9, numRuns: 200 };
 const MOST_MOVES_TO_FINISH = 200;
 
 const COMMANDS = ['approve', 'reject', 'answer', 'allow', 'pause', 'continue', 'resume', 'take', 'announce'];

@@ -41,7 +41,8 @@ export async function finishJob(manager: EntityManager, lease: Lease, report: Jo
   // An agent that has just missed a message is not done.
   if (CONCLUSIONS.includes(report.type) && (await recallsJob(manager, run, taskIndex)))
     return applyEffect(manager, run.id, { type: 'continue_job', jobId: lease.jobId });
-  await advanceRun(manager, run, { ...report, taskIndex });
+  const ofTask = { ...report, taskIndex };
+  await advanceRun(manager, run, ofTask);
   await followEnd(manager, run);
 }
 

@@ -15,7 +15,7 @@ export type CommentContent =
   /** Worded from the workflow as it is when it is sent. */
   | { kind: 'status' }
   | { kind: 'plan'; plan: Plan }
-  | { kind: 'question'; question: Pick<Question, 'number' | 'role' | 'text'> }
+  | { kind: 'question'; question: Pick<Question, 'task' | 'number' | 'role' | 'text'> }
   | { kind: 'change'; change: Pick<ProtectedChange, 'tree' | 'paths' | 'path_count'> }
   | { kind: 'failure'; reason: string }
   | { kind: 'result'; result: WorkflowResult; pull: PullRequest | null }

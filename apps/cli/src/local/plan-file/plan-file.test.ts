@@ -79,7 +79,16 @@ describe('a plan file', () => {
   });
 
   it.each([
+    ['Depends on: none', []],
+    ['- **Depends on:** Task 1.', [1]],
+    ['Depends on: the cache of task 1', undefined],
+  ])('reads "%s" as the dependencies %j', async (line, numbers) => {
+    expect((await load(`${CLEAN}\n${line}\n`)).plan.tasks[1].depends_on).toEqual(numbers);
+  });
+
+  it.each([
     ['', 'It has no goal'],
+    [`${CLEAN.replace('## Task 2', '## Task 3')}\nDepends on: 1`, 'this is task 2 of the file, not 3'],
     ['## Goal\n\nSomething.', 'The plan has no tasks.'],
     [`${CLEAN}\n## Clean up\n`, /Line \d+: the heading "Clean up" is no task. Write it as "Task 3: TITLE"/],
     [CLEAN.replace('## Task 2: Use it', '**Use it**\n\nFiles: b'), /Line \d+: this task has "Files:" twice/],

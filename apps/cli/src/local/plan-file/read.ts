@@ -33,6 +33,8 @@ export function readPlanText(text: string): PlanFile {
   const { preamble, goal, tasks } = sectionsOf(lines);
   if (!goal)
     throw new PlanSyntaxError(null, 'It has no goal. Put one above the tasks, under the heading "## Goal".');
+  const planned = tasks.map(taskOf);
+  if (planned.some(({ depends_on }) => depends_on?.length)) tasks.forEach(requireOwnNumber);
   const first = preamble.find((line) => !isBlank(line));
   const title = first?.kind === 'heading' ? first : null;
   return {
@@ -43,7 +45,7 @@ export function readPlanText(text: string): PlanFile {
     ),
     plan: {
       goal: prose(goal.lines, goal.heading),
-      tasks: tasks.map(taskOf),
+      tasks: planned,
       ...(sources.length > 0 && { sources }),
     },
   };
@@ -85,6 +87,16 @@ function sectionsOf(lines: Line[]): { preamble: Line[]; goal: Section | null; ta
 
 function taskTitle({ title }: Heading): string | undefined {
   return TASK.exec(title.replace(/^(\*\*|__)(task\b.*?)\1/i, '$2'))?.[1]?.trim();
+}
+
+/** A dependency is a place in the file, which a reader would take for the number in a heading. */
+function requireOwnNumber({ heading }: Section, index: number): void {
+  const number = /^[*_]*task #?(\d+)/i.exec(heading.title)?.[1];
+  if (number === undefined || Number(number) === index + 1) return;
+  throw new PlanSyntaxError(
+    heading,
+    `this is task ${index + 1} of the file, not ${number}. Number the tasks in order, and "Depends on:" with them.`,
+  );
 }
 
 function taskOf({ heading, lines }: Section): PlanTask {
