@@ -26,6 +26,7 @@ const { only, ...options } = new Command('npm run chaos --')
   )
   .option('--short', 'few workflows, and every kind of blow, for CI', false)
   .option('--workflows <number>', 'how many the load has (default: 1000, or 40 on the cluster)', wholeNumber)
+  .option('--blows <number>', 'at least so many fall on it (default: one for five workflows)', wholeNumber)
   .option('--cluster', 'run the load, and nothing else, on the test cluster', false)
   .addOption(
     new Option('--only <set-up...>', 'run only these set-ups')

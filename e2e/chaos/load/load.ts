@@ -111,16 +111,16 @@ export class Load implements AsyncDisposable {
     }
   }
 
-  async #onCue({ story, role, task, step }: Cue): Promise<void> {
-    const { issue, cancel, luck, blows } = story;
+  async #onCue(cue: Cue): Promise<void> {
+    const { story, role, step } = cue;
+    const { issue, cancel, luck } = story;
     if (cancel && step === 1 && role === (cancel === 'at delivery' ? 'reviewer' : 'developer')) {
       const cancelling = sleep(luck * LONGEST_CANCEL_DELAY_MS).then(() =>
         this.#people.act({ issue, action: 'cancel', by: 'person 1', planVersion: null }),
       );
       this.#errands.push(cancelling.catch((error: unknown) => this.#note(error)));
     }
-    for (const blow of blows)
-      if (blow.role === role && blow.step === step) await this.striker.deal(issue, task, blow);
+    await this.striker.dealAt(cue);
   }
 
   #hear(event: WorkflowEvent): void {

@@ -10,11 +10,12 @@ import type { Story } from './stories.ts';
 
 const FEWEST_INPUT_TOKENS = 1_000;
 
-/** The first request for a step of a story's first round. */
+/** The first request for a step. */
 export interface Cue {
   story: Story;
   role: string;
   task: number;
+  round: number;
   step: number;
 }
 
@@ -39,13 +40,13 @@ export class Model {
       const { task, round, step } = turnOf(request);
       const role = roleOf(request);
       const name = `${story.issue} ${role} ${round} ${step}`;
-      const isCue = round === 1 && !isFromShell(request) && !this.#waits.has(name);
-      if (isCue) this.#waits.set(name, onCue({ story, role, task, step }));
+      const isCue = !isFromShell(request) && !this.#waits.has(name);
+      if (isCue) this.#waits.set(name, onCue({ story, role, task, round, step }));
 
       const scripted = isFromShell(request) ? {} : await repliesIn(story, serial, site)(request);
       // The text names the call in the journal, and the count of tokens names it in the ledger.
       const text = `Reply ${serial}. ${scripted.text ?? ''}`.trim();
-      const fault = faultIn(story, request, isCue);
+      const fault = faultIn(story, request, isCue && round === 1);
       notes.reply = {
         text,
         calls: (scripted.calls ?? []).map((call) => `${call.name} ${JSON.stringify(call.arguments)}`),

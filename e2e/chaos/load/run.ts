@@ -18,6 +18,7 @@ export interface LoadOptions {
   short: boolean;
   cluster: boolean;
   workflows?: number;
+  blows?: number;
 }
 
 const SIZES = {
@@ -28,7 +29,7 @@ const PROGRESS_MS = 15_000;
 const CLOSED_NETWORK = 6;
 
 /** Many workflows under blows, then the twelve checks, then a sabotage for each check. */
-export async function runLoad({ seed, short, cluster, workflows }: LoadOptions): Promise<Verdict[]> {
+export async function runLoad({ seed, short, cluster, workflows, blows }: LoadOptions): Promise<Verdict[]> {
   const size = SIZES[cluster ? 'cluster' : 'local'][short ? 'short' : 'full'];
   const count = workflows ?? size.workflows;
   if (count < FEWEST_STORIES) throw new Error(`The checks need at least ${FEWEST_STORIES} workflows.`);
@@ -37,7 +38,7 @@ export async function runLoad({ seed, short, cluster, workflows }: LoadOptions):
   let verdicts: Verdict[] = [];
   await using site = await (cluster ? startClusterSite(short) : startLocalSite(folder));
   try {
-    const stories = tellStories(`${seed}`, count, Object.keys(site.blows));
+    const stories = tellStories(`${seed}`, count, Object.keys(site.blows), blows);
     verdicts = await playAndJudge(site, stories, size.lanes, folder);
     for (const gap of site.gaps) console.log(`Not covered: ${gap}.`);
     return verdicts;

@@ -60,6 +60,7 @@ export const STORIES_WITH_EVERY_TWIST = TWISTS.length;
 
 const SHARE_WITH_TWIST = 0.4;
 const STORIES_PER_BLOW = 5;
+const SHARE_IN_FLIGHT = 0.4;
 const LONGEST_DELAY_MS = 500;
 
 const MOMENTS = [
@@ -70,14 +71,19 @@ const MOMENTS = [
   { role: 'reviewer', step: 1 },
 ] as const;
 
-export function tellStories(seed: string, count: number, kindsOfBlow: string[]): Story[] {
+export function tellStories(
+  seed: string,
+  count: number,
+  kindsOfBlow: string[],
+  blows = count / STORIES_PER_BLOW,
+): Story[] {
   const stories = Array.from({ length: count }, (_, index): Story => {
     const issue = issueNumbered(index + 1);
     const twist =
       draw(seed, `${issue} twists`) < SHARE_WITH_TWIST ? pick(seed, `${issue} twist`, TWISTS) : {};
     return { ...PLAIN, ...(TWISTS[index] ?? twist), issue, luck: draw(seed, `${issue} luck`), blows: [] };
   });
-  planBlows(seed, stories, kindsOfBlow);
+  planBlows(seed, stories, kindsOfBlow, blows);
   return stories;
 }
 
@@ -87,18 +93,22 @@ export function probeAfter(stories: Story[]): Story {
   return { ...PLAIN, planner: 'probing architect', decisions: [], issue, luck: 0, blows: [] };
 }
 
-/** Deals whole rounds of every kind, evenly, to the stories that are sure to get to their moments. */
-function planBlows(seed: string, stories: Story[], kinds: string[]): void {
-  const bearers = stories.filter(
-    ({ decisions, cancel }) => decisions.includes('approve') && !decisions.includes('cancel') && !cancel,
-  );
-  const rounds = Math.ceil(stories.length / STORIES_PER_BLOW / kinds.length);
+/** Whether it is sure to get to its moments. */
+export function bearsBlows({ decisions, cancel }: Plot): boolean {
+  return decisions.includes('approve') && !decisions.includes('cancel') && !cancel;
+}
+
+/** Deals whole rounds of every kind, evenly over the run. */
+function planBlows(seed: string, stories: Story[], kinds: string[], count: number): void {
+  const bearers = stories.filter(bearsBlows);
+  const rounds = Math.ceil(count / kinds.length);
   const dealt = Array.from({ length: rounds }, (_, round) => shuffled(`${seed} ${round}`, kinds)).flat();
   for (const [index, kind] of dealt.entries()) {
     const bearer = bearers[Math.floor((index * bearers.length) / dealt.length)];
-    // The first of each kind meets a call in flight, so that even a short run is sure of a victim.
-    const inFlight = index < kinds.length || draw(seed, `blow ${index} in flight`) < 1 / 3;
-    const moment = pick(seed, `blow ${index}`, bearer?.setback ? MOMENTS.slice(0, -1) : MOMENTS);
+    // One that misses needs a later call to fall on, and a failed test gets no Reviewer.
+    const sparesReviewer = rounds === 1 || bearer?.setback === 'failed test';
+    const moment = pick(seed, `blow ${index}`, sparesReviewer ? MOMENTS.slice(0, -1) : MOMENTS);
+    const inFlight = draw(seed, `blow ${index} in flight`) < SHARE_IN_FLIGHT;
     const afterMs = inFlight ? null : Math.floor(draw(seed, `blow ${index} delay`) * LONGEST_DELAY_MS);
     bearer?.blows.push({ kind, ...moment, afterMs });
   }

@@ -2,8 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/eventually.ts';
 import type { BlowRecord } from './evidence/logs.ts';
 import type { Witness } from './evidence/witness.ts';
+import type { Cue } from './model.ts';
 import type { Harm, Site } from './sites/site.ts';
-import type { PlannedBlow } from './stories.ts';
+import { bearsBlows, type PlannedBlow } from './stories.ts';
+
+type Timing = Pick<PlannedBlow, 'kind' | 'afterMs'>;
 
 const VICTIM_PATIENCE_MS = 5 * 60_000;
 
@@ -15,6 +18,8 @@ export class Striker {
   readonly #onError: (error: unknown) => void;
   /** By part: the end of the last blow that is due. */
   readonly #turns = new Map<string, Promise<void>>();
+  /** The kinds whose victim had gone. They fall on the next call. */
+  readonly #missed: string[] = [];
 
   constructor(site: Site, witness: Witness, onError: (error: unknown) => void) {
     this.#site = site;
@@ -22,8 +27,22 @@ export class Striker {
     this.#onError = onError;
   }
 
-  /** Resolves when the reply that it waited for may go out. */
-  deal(issue: string, task: number, { kind, role, afterMs }: PlannedBlow): Promise<void> {
+  /** Resolves when the reply may go out. */
+  async dealAt(cue: Cue): Promise<void> {
+    const { story, role, round, step } = cue;
+    if (!bearsBlows(story) || role === 'architect') return;
+    const due = round === 1 ? story.blows.filter((blow) => blow.role === role && blow.step === step) : [];
+    const owed = this.#missed.splice(0).map((kind) => ({ kind, afterMs: null }));
+    const isInFlight = ({ afterMs }: Timing): boolean => afterMs === null;
+    for (const blow of [...owed, ...due.filter(isInFlight)]) await this.#deal(cue, blow);
+    await Promise.all(due.filter((blow) => !isInFlight(blow)).map((blow) => this.#deal(cue, blow)));
+  }
+
+  async calm(): Promise<void> {
+    await Promise.all(this.#turns.values());
+  }
+
+  #deal({ story: { issue }, task, role }: Cue, { kind, afterMs }: Timing): Promise<void> {
     const blow = this.#site.blows[kind];
     if (!blow) throw new Error(`There is no blow "${kind}"`);
     const reply = Promise.withResolvers<void>();
@@ -43,7 +62,7 @@ export class Striker {
         ? eventually(`a victim for "${kind}"`, strike, VICTIM_PATIENCE_MS)
         : strike());
       reply.resolve();
-      if (!hit) return;
+      if (!hit) return void this.#missed.push(kind);
       const [from, { victims, over }] = hit;
       await over;
       this.log.push({ kind, issue, victims, from, until: Date.now() });
@@ -51,9 +70,5 @@ export class Striker {
     const earlier = this.#turns.get(blow.part) ?? Promise.resolve();
     this.#turns.set(blow.part, earlier.then(takeTurn).catch(this.#onError).finally(reply.resolve));
     return reply.promise;
-  }
-
-  async calm(): Promise<void> {
-    await Promise.all(this.#turns.values());
   }
 }
