@@ -15,7 +15,7 @@ import {
   TREE_TOOL_COUNT,
 } from '@amelia/agent';
 import { type Assignment, checkPassed, type JobResult } from '@amelia/contracts';
-import { deferCheckout, openCheckout } from '@amelia/workspace';
+import { type Checkout, type CheckoutRequest, deferCheckout, openCheckout } from '@amelia/workspace';
 import { mkdir } from 'node:fs/promises';
 import type { JobClient } from '../proxy/job-client.ts';
 import { StoredJournal } from '../proxy/stored-journal.ts';
@@ -71,7 +71,9 @@ export async function runJob(runner: Runner): Promise<JobResult> {
   const prepared =
     spec.prepared && new (await import('../prepared/prepared-checkout.ts')).PreparedCheckout(runner, spec);
 
-  const open = mayAskFirst(spec, journal) ? deferCheckout : openCheckout;
+  const asksFirst = mayAskFirst(spec, journal);
+  const open = (request: CheckoutRequest): Checkout | Promise<Checkout> =>
+    asksFirst ? deferCheckout(request, (opened) => prepared?.keepClone(opened)) : openCheckout(request);
   // The SDK loads while git is at work.
   const [checkout, model] = await Promise.all([
     open({
@@ -88,9 +90,10 @@ export async function runJob(runner: Runner): Promise<JobResult> {
   ]);
 
   const site = { spec, journal, checkout, shell, prepared };
-  const failedSetup = READERS.includes(assignment.kind)
-    ? null
-    : await setUp(site, tree !== null || ('follow_up' in assignment && !!assignment.follow_up));
+  const failedSetup =
+    asksFirst || READERS.includes(assignment.kind)
+      ? null
+      : await setUp(site, tree !== null || ('follow_up' in assignment && !!assignment.follow_up));
   let checks = failedSetup ? [failedSetup] : [];
   if (assignment.kind === 'review') {
     checks = await checkForReview(site, assignment, failedSetup);

@@ -53,7 +53,11 @@ export async function rehearse(signal: AbortSignal): Promise<void> {
   const client = new JobClient(proxy, () => {
     throw new Error('A rehearsal has no job to lose.');
   });
-  const [spec] = await Promise.all([client.spec(), client.journal(0)]);
+  const [spec] = await Promise.all([
+    client.spec(),
+    client.journal(0),
+    import('../prepared/prepared-checkout.ts'),
+  ]);
 
   for (const format of wireFormatSchema.options) {
     if (signal.aborted) return;
