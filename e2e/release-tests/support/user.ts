@@ -23,5 +23,7 @@ export function usersEnvironment(): NodeJS.ProcessEnv {
   const added =
     /^(npm_(?!config_(registry|cache|userconfig)$)|AMELIA_|VITEST|NODE_ENV$|NODE_PATH$|INIT_CWD$)/;
   const kept = Object.entries(process.env).filter(([name]) => !added.test(name));
-  return { ...Object.fromEntries(kept), PATH: USERS_PATH };
+  // So that no dependency's install script reports home, or downloads Node's headers.
+  const offline = { SCARF_ANALYTICS: 'false', npm_config_nodedir: dirname(USERS_NODE.folder) };
+  return { ...Object.fromEntries(kept), ...offline, PATH: USERS_PATH };
 }
