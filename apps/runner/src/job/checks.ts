@@ -32,10 +32,7 @@ export interface Site {
 export async function setUp(site: Site, hasChanges: boolean): Promise<CheckResult | null> {
   const { spec, checkout, prepared } = site;
   const command = spec.setup_command;
-  if (!command) {
-    await prepared?.keepClone(checkout);
-    return null;
-  }
+  if (!command) return null;
   const run = (env?: NodeJS.ProcessEnv): Promise<RecordedCheck> =>
     runCheck(site, 'setup', command, LIMITS.toolOutputRecordedBytes, env);
   const setup = await checkout.setUp(async () =>

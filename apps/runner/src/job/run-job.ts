@@ -73,7 +73,7 @@ export async function runJob(runner: Runner): Promise<JobResult> {
 
   const asksFirst = mayAskFirst(spec, journal);
   const open = (request: CheckoutRequest): Checkout | Promise<Checkout> =>
-    asksFirst ? deferCheckout(request, (opened) => prepared?.keepClone(opened)) : openCheckout(request);
+    asksFirst ? deferCheckout(request) : openCheckout(request);
   // The SDK loads while git is at work.
   const [checkout, model] = await Promise.all([
     open({

@@ -51,12 +51,6 @@ export class PreparedCheckout {
     return (gitDirectory) => restore(gitDirectory).catch(() => false);
   }
 
-  /** For a job with no setup command. */
-  async keepClone(checkout: Checkout): Promise<void> {
-    if (this.#spec.prepared === 'wanted')
-      await this.#keep(checkout, 'there is no setup command').catch(() => {});
-  }
-
   async setUp(checkout: Checkout, command: string, run: RunSetup): Promise<Setup> {
     if (this.#spec.prepared === 'wanted') return this.#runAndKeep(checkout, run);
     const obstacle = await this.#restore(checkout, command).then(() => null, messageOf);

@@ -11,13 +11,12 @@ export class JobPreparation {
     private readonly key: string,
   ) {}
 
-  /** Null where there is nothing to save: outside a pod, the clone is a local copy. */
+  /** Null with no setup command: the clone is then a local copy, or is made while the model thinks. */
   static of(store: PreparedCheckouts, work: AgentWork, defaultImage?: string): JobPreparation | null {
     const { profile, base_commit } = work.run;
     const { setup_command, sandbox, confine, image } = profile;
-    const isWorthIt = setup_command !== null || sandbox === 'kubernetes';
     const setsUpWorkflow = ['plan', 'develop', 'review'].includes(work.assignment.kind);
-    if (!profile.reuse_setup || !isWorthIt || !setsUpWorkflow) return null;
+    if (!profile.reuse_setup || !setup_command || !setsUpWorkflow) return null;
     const madeFrom = [VERSION, base_commit, setup_command, sandbox, confine, image ?? defaultImage];
     return new JobPreparation(store, work, hash('sha256', JSON.stringify(madeFrom)));
   }

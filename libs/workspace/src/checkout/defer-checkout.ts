@@ -1,16 +1,9 @@
 import { type Checkout, type CheckoutRequest, openCheckout, placesOf } from './checkout.ts';
 
 /** As `openCheckout`, but nothing is fetched until a method is called. Whoever uses its folder waits for `open` first. */
-export function deferCheckout(
-  request: CheckoutRequest,
-  onOpened: (checkout: Checkout) => Promise<void> | undefined,
-): Checkout {
+export function deferCheckout(request: CheckoutRequest): Checkout {
   let opening: Promise<Checkout> | undefined;
-  const open = (): Promise<Checkout> =>
-    (opening ??= openCheckout(request).then(async (checkout) => {
-      await onOpened(checkout);
-      return checkout;
-    }));
+  const open = (): Promise<Checkout> => (opening ??= openCheckout(request));
   return {
     ...placesOf(request),
     open,
