@@ -27,7 +27,8 @@ export interface LinkEndpoint {
 /** Reads a folder as Kubernetes mounts a TLS Secret. */
 export async function readLinkIdentity(directory: string): Promise<LinkIdentity> {
   const read = (name: string): Promise<Buffer> => readFile(join(directory, name));
-  return { cert: await read('tls.crt'), key: await read('tls.key'), ca: await read('ca.crt') };
+  const [cert, key, ca] = await Promise.all([read('tls.crt'), read('tls.key'), read('ca.crt')]);
+  return { cert, key, ca };
 }
 
 export function dialSidecar({ address, port, podUid }: LinkEndpoint, identity: LinkIdentity): WebSocket {
