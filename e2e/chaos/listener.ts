@@ -45,9 +45,10 @@ export class Listener {
   }
 
   async #read(client: EventSocket, onEvent: OnEvent): Promise<void> {
-    const earlier = this.events.length;
     const takeNew = (): void => {
-      for (const event of client.events.slice(this.events.length - earlier)) {
+      const { events } = client;
+      client.messages.length = 0;
+      for (const event of events) {
         this.events.push(event);
         onEvent(event);
       }

@@ -38,7 +38,7 @@ const { only, ...options } = new Command('npm run chaos --')
   .opts<LoadOptions & { only?: string[] }>();
 
 // Only an orderly exit ends the servers that were started.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
 process.exit(options.cluster && !isTestCluster() ? await againOnTestCluster() : await runSetUps());
 

@@ -147,6 +147,7 @@ export class Load implements AsyncDisposable {
   }
 
   #note(error: unknown): void {
+    console.log(`No more workflows are begun. ${messageOf(error)}`);
     this.mishaps.push(messageOf(error));
   }
 }

@@ -66,7 +66,8 @@ export const filesAgree: Check = (workflow, examine, run) => {
 export const everyTokenCounted: Check = (workflow, examine, run) => {
   const { calls, jobs, ledger } = workflow;
   const unmatched = new Set(calls);
-  for (const row of ledger.filter(({ estimated }) => !estimated)) {
+  // A call that never left the proxy is settled with no tokens. Such a row stands for no call in the model's log.
+  for (const row of ledger.filter(({ estimated, input_tokens }) => !estimated && input_tokens > 0)) {
     const call = [...unmatched].find(({ usage }) => usage && isExactRowOf(row, usage));
     examine('exact rows', !(call && unmatched.delete(call)) && `no call cost ${JSON.stringify(row)}`);
   }

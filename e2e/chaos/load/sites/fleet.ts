@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Installation, ServerProcess } from '../../../support/installation.ts';
 import type { Program } from '../../../support/program.ts';
+import { freePort } from '../../../support/servers.ts';
 
 const PARTS = ['api', 'events', 'worker'];
 const REPLICAS = 2;
@@ -13,13 +14,17 @@ export class Fleet {
 
   constructor(amelia: Installation) {
     this.#amelia = amelia;
-    const processes = PARTS.flatMap((part) =>
-      Array.from({ length: REPLICAS }, () => ({ args: ['service', part], port: 0 })),
-    );
-    amelia.processes.splice(0, Infinity, ...processes);
   }
 
-  async start(processes = this.#amelia.processes): Promise<void> {
+  async launch(): Promise<void> {
+    const { processes } = this.#amelia;
+    processes.length = 0;
+    for (const part of PARTS.flatMap((one) => Array<string>(REPLICAS).fill(one)))
+      processes.push({ args: ['service', part], port: await freePort() });
+    await this.start(processes);
+  }
+
+  async start(processes: ServerProcess[]): Promise<void> {
     const starts = processes.map((server) => {
       const name = `${server.args[1]}-${this.#started.size + 1}`;
       this.#amelia.env.PGAPPNAME = name;

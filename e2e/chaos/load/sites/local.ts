@@ -13,13 +13,14 @@ const LEASE_SECONDS = 6;
 export async function startLocalSite(folder: string): Promise<Site> {
   const amelia = await Installation.create({
     layout: 'processes',
-    env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}` },
+    // A process may be started again while PostgreSQL is down.
+    env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}`, AMELIA_STARTUP_WAIT_SECONDS: '60' },
   });
   const { AMELIA_DATABASE_URL: databaseUrl = '', AMELIA_REDIS_URL: redisUrl = '' } = amelia.env;
   const fleet = new Fleet(amelia);
   let projects = 0;
   try {
-    await fleet.start();
+    await fleet.launch();
     return {
       model: amelia.model,
       databaseUrl,
