@@ -3,6 +3,7 @@ import type { WorkflowEvent } from '@amelia/contracts';
 import { type ModelRequest, roleOf, type Script, type ScriptedRole, turnOf } from '@amelia/scripted-model';
 import type { Beacons } from './beacons.ts';
 
+/** From one landmark to the next. */
 const PATIENCE_MS = 60_000;
 
 const REQUEST_PHASES: Partial<Record<ScriptedRole, string>> = {
@@ -35,10 +36,13 @@ export class Progress {
   }
 
   async reaches(landmark: string, times = 1): Promise<void> {
-    const signal = AbortSignal.any([this.#ended.signal, AbortSignal.timeout(PATIENCE_MS)]);
     while ((this.passes.get(landmark) ?? 0) < times) {
+      const signal = AbortSignal.any([this.#ended.signal, AbortSignal.timeout(PATIENCE_MS)]);
       await once(this.#changes, 'pass', { signal }).catch(() => {
-        throw new Error(`The workflow did not get to "${landmark}": ${(signal.reason as Error).message}`);
+        const furthest = [...this.passes.keys()].at(-1);
+        throw new Error(
+          `The workflow got to "${furthest}", and not to "${landmark}": ${(signal.reason as Error).message}`,
+        );
       });
     }
   }

@@ -10,6 +10,8 @@ import type { Check } from './check.ts';
 import { blowsAtRunner, meets } from './excuses.ts';
 import { callsOf, commandsOf, isStored, repliesOf, resultsOf, wasInterrupted } from './record.ts';
 
+const NO_TOKENS = { input_tokens: 0, output_tokens: 0, cache_read_tokens: 0, cache_creation_tokens: 0 };
+
 export const noStepTwice: Check = (workflow, examine, run) => {
   for (const job of workflow.jobs) {
     const calls = callsOf(job, workflow);
@@ -66,8 +68,9 @@ export const filesAgree: Check = (workflow, examine, run) => {
 export const everyTokenCounted: Check = (workflow, examine, run) => {
   const { calls, jobs, ledger } = workflow;
   const unmatched = new Set(calls);
-  // A call that never left the proxy is settled with no tokens. Such a row stands for no call in the model's log.
-  for (const row of ledger.filter(({ estimated, input_tokens }) => !estimated && input_tokens > 0)) {
+  for (const row of ledger.filter(({ estimated }) => !estimated)) {
+    // A call that never got to the model is settled at nothing. Such a row stands for no call in the model's log.
+    if (isExactRowOf(row, NO_TOKENS)) continue;
     const call = [...unmatched].find(({ usage }) => usage && isExactRowOf(row, usage));
     examine('exact rows', !(call && unmatched.delete(call)) && `no call cost ${JSON.stringify(row)}`);
   }
