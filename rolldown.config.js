@@ -1,9 +1,12 @@
 import { defineConfig } from 'rolldown';
 import { lazyFetchClasses } from './tools/bundle/lazy-fetch-classes.js';
+import { licences } from './tools/bundle/licences.js';
 import { plainBuiltins } from './tools/bundle/plain-builtins.js';
 
+const plugins = [plainBuiltins, licences('dist/third-party-licences.txt')];
+
 /** @type {import('rolldown').InputOptions} */
-const common = { platform: 'node', moduleTypes: { '.md': 'text' }, plugins: [plainBuiltins] };
+const common = { platform: 'node', moduleTypes: { '.md': 'text' }, plugins };
 
 /** V8 reads, and keeps in memory, every comment of a bundle. */
 const comments = { legal: true, annotation: false, jsdoc: false };
@@ -42,7 +45,7 @@ export default defineConfig([
   {
     ...common,
     input: { cli: CLI },
-    plugins: [plainBuiltins, lazyFetchClasses],
+    plugins: [...plugins, lazyFetchClasses],
     // msgpackr's native helper only speeds up reading, and BullMQ only writes with it.
     transform: { define: { 'process.env.MSGPACKR_NATIVE_ACCELERATION_DISABLED': '"true"' } },
     external: unbundled,

@@ -1,5 +1,6 @@
 import { AmeliaError, messageOf, VERSION } from '@amelia/contracts';
 import { Command, CommanderError } from 'commander';
+import { addServerCommands } from './server/commands.ts';
 import { Interrupted } from './terminal/interrupted.ts';
 import { warn } from './terminal/output.ts';
 import { addDecisionCommands } from './workflows/decision-commands.ts';
@@ -23,8 +24,10 @@ addStartCommands(program);
 addWatchCommands(program);
 addDecisionCommands(program);
 addSteeringCommands(program);
-// People run those all day, and they need not wait for the rest to load.
-if (!program.commands.some((command) => command.name() === process.argv[2]))
+// People run those and `dev` all day, and they need not wait for the rest to load.
+const wanted = process.argv[2];
+if (wanted === 'dev') addServerCommands(program);
+else if (!program.commands.some((command) => command.name() === wanted))
   (await import('./other-commands.ts')).addOtherCommands(program);
 
 // Such as `amelia logs | head`.

@@ -14,7 +14,7 @@ async function openDatabase(): Promise<() => Promise<void>> {
   }
   const { PGlite } = await import('@electric-sql/pglite');
   const { vector } = await import('@electric-sql/pglite-pgvector');
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
   const database = await PGlite.create({
     dataDir: join(AMELIA_DATA_DIR, 'database'),
     extensions: { vector },

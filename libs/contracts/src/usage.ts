@@ -5,11 +5,20 @@ import { agentMarkSchema } from './agent-mark.ts';
 export const usdSchema = z.string().regex(/^\d{1,20}(\.\d{1,40})?$/, 'use an amount such as 2.50');
 export type Usd = z.infer<typeof usdSchema>;
 
+/** As `toLocaleString` would, whose first use takes a tenth of a command's time. */
+export function withCommas(whole: number | string): string {
+  return String(whole).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 /** For people to read: to the cent, or to three digits where that would hide most of it. */
 export function dollars(amount: Usd | number): string {
-  const digits = Number(amount) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
-  const [whole, cents = ''] = Number(amount).toLocaleString('en', digits).split('.');
-  return `$${whole}.${cents.padEnd(2, '0')}`;
+  const [digits, exponent] = Number(amount).toExponential().split('e').map(Number) as [number, number];
+  const places = 2 - Math.min(exponent, 0);
+  // Shifted as text, since 1.005 * 100 is less than 100.5.
+  const shifted = Math.round(Number(`${digits}e${exponent + places}`));
+  const text = String(BigInt(shifted)).padStart(places + 1, '0');
+  const cents = text.slice(-places).replace(/0+$/, '');
+  return `$${withCommas(text.slice(0, -places))}.${cents.padEnd(2, '0')}`;
 }
 
 const countSchema = z.int().min(0);

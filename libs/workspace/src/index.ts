@@ -14,7 +14,7 @@ export { BaseFiles } from './source/base-files.ts';
 export { findFolder } from './source/folder.ts';
 export { readLocalBriefing } from './source/local-briefing.ts';
 export { snapshotUncommitted } from './source/uncommitted.ts';
-export { findUpstream, publishedUpstream, type Upstream } from './source/upstream.ts';
+export { findOrigin, findUpstream, publishedUpstream, type Upstream } from './source/upstream.ts';
 export {
   findWorktreeRoot,
   inspectWorktree,

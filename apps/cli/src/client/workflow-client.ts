@@ -13,7 +13,7 @@ import {
   workflowListSchema,
   type WorkflowSummary,
 } from '@amelia/contracts';
-import { findUpstream, findWorktreeRoot } from '@amelia/workspace';
+import { findOrigin, findWorktreeRoot } from '@amelia/workspace';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { contextOf } from '../context.ts';
@@ -76,8 +76,10 @@ export class WorkflowClient {
   /** Those of this worktree and of its origin, or if there are none, all hosted ones. Likeliest first. */
   async here(issue_id?: string): Promise<WorkflowSummary[]> {
     if (issue_id && !issueIdSchema.safeParse(issue_id).success) return [];
-    const worktree = await findWorktreeRoot(process.cwd()).catch(() => null);
-    const repository = worktree && (await findUpstream(worktree))?.repository;
+    const [worktree, repository] = await Promise.all([
+      findWorktreeRoot(process.cwd()),
+      findOrigin(process.cwd()),
+    ]).catch(() => [null, null]);
     const near = await Promise.all([
       worktree ? this.#activeAndRecent({ issue_id, worktree }) : [],
       repository ? this.#activeAndRecent({ issue_id, repository }) : [],

@@ -5,7 +5,6 @@ import type { Context } from '../context.ts';
 import { print } from '../terminal/output.ts';
 import { lockUnlessServed } from './directory-lock.ts';
 import { type ListenFlags, listeningOf, localUrl } from './listening.ts';
-import { terminalLog } from './logs.ts';
 import { openDatabase } from './open-database.ts';
 import { stopRequested } from './signals.ts';
 import { welcome } from './welcome.ts';
@@ -31,7 +30,11 @@ export async function serveAll(context: Context, options: ListenOptions): Promis
   running.use(held.lock);
   const stop = stopRequested();
   // The database opens on its own thread while this one loads the rest.
-  const [database, { compose }] = await Promise.all([openDatabase(context), import('./compose.ts')]);
+  const [database, { compose }, { terminalLog }] = await Promise.all([
+    openDatabase(context),
+    import('./compose.ts'),
+    import('./logs.ts'),
+  ]);
   running.defer(() => database.close());
   const { Profiles, Settings } = await import('@amelia/store');
 

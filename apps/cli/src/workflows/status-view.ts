@@ -7,6 +7,7 @@ import {
   type TokenUsage,
   type WorkflowDetail,
   type WorkflowSummary,
+  withCommas,
 } from '@amelia/contracts';
 import { describeResult } from '@amelia/workflow';
 import { indented, plain, plainLine, styled, table } from '../terminal/output.ts';
@@ -63,13 +64,12 @@ function facts(workflow: WorkflowDetail): string[][] {
 
 export function costView(usage: TokenUsage | null): string {
   if (!usage) return 'no model calls yet';
-  const count = (tokens: number): string => tokens.toLocaleString('en');
   const sent = usage.input_tokens + usage.cache_read_tokens + usage.cache_creation_tokens;
   const unknown = usage.unpriced_calls > 0 ? `unknown (no price for ${usage.unpriced_calls})` : 'no charge';
   const amount = usage.cost_usd_exact === null ? unknown : `$${usage.cost_usd_exact}`;
   const subscribed = usage.subscription_calls > 0 ? `, ${usage.subscription_calls} on a subscription` : '';
   const estimated = usage.estimated_calls > 0 ? `, ${usage.estimated_calls} estimated` : '';
-  const tokens = `${count(sent)} tokens in (${count(usage.cache_read_tokens)} cached), ${count(usage.output_tokens)} out`;
+  const tokens = `${withCommas(sent)} tokens in (${withCommas(usage.cache_read_tokens)} cached), ${withCommas(usage.output_tokens)} out`;
   return `${amount} for ${usage.calls} model ${usage.calls === 1 ? 'call' : 'calls'}${estimated}${subscribed}; ${tokens}`;
 }
 

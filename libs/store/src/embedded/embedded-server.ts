@@ -6,8 +6,8 @@ import type { ClientConfig } from 'pg';
 import { RestartingThread } from './restarting-thread.ts';
 
 // Optimising PostgreSQL's WebAssembly takes V8 seconds of processor time and over 500 MB at its peak,
-// which is a poor bargain for statements as small as ours.
-const UNOPTIMISED_WASM = '--no-wasm-tier-up --no-wasm-dynamic-tiering';
+// which is a poor bargain for statements as small as ours. Most of it never runs, and need not be checked either.
+const UNOPTIMISED_WASM = '--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation';
 
 export interface EmbeddedServer {
   /** Connects the real `pg` driver, with no port or password. */

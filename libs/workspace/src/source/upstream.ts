@@ -8,6 +8,11 @@ export interface Upstream {
   readonly branch: string | null;
 }
 
+/** Of the checkout that holds `folder`. Null unless its `origin` is on a git server. */
+export function findOrigin(folder: string): Promise<string | null> {
+  return originOf(userGit(folder));
+}
+
 /** Of the current branch. Null unless the checkout's `origin` is on a git server. */
 export async function findUpstream(worktreeRoot: string): Promise<Upstream | null> {
   const git = userGit(worktreeRoot);
@@ -33,9 +38,13 @@ export async function publishedUpstream(worktreeRoot: string, { commit, branch }
 }
 
 /** The user's own credentials are left out. */
-async function upstreamOf(git: Git, ref: string | null): Promise<Upstream | null> {
+async function originOf(git: Git): Promise<string | null> {
   const address = await git.ask(['config', 'remote.origin.url']);
-  const repository = repositorySchema.safeParse(address?.replace(/^(https?:\/\/)[^/]*@/i, '$1')).data;
+  return repositorySchema.safeParse(address?.replace(/^(https?:\/\/)[^/]*@/i, '$1')).data ?? null;
+}
+
+async function upstreamOf(git: Git, ref: string | null): Promise<Upstream | null> {
+  const repository = await originOf(git);
   if (!repository) return null;
   const followed = ref && (await git.text(['for-each-ref', '--format=%(upstream)', ref]));
   return { repository, branch: /^refs\/remotes\/origin\/(.+)/.exec(followed ?? '')?.[1] ?? null };
