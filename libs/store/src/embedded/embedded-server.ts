@@ -1,4 +1,5 @@
-import { createRequire } from 'node:module';
+import { createRequire, getCompileCacheDir } from 'node:module';
+import { dirname } from 'node:path';
 import { Duplex } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, Worker } from 'node:worker_threads';
@@ -20,7 +21,10 @@ export async function startEmbeddedServer(directory: string): Promise<EmbeddedSe
   // Cached code counts only under the flags that it was compiled with, so they change at the same point of every start.
   setFlagsFromString(UNOPTIMISED_WASM);
   const entry = createRequire(import.meta.url).resolve('#database-thread');
-  const thread = new RestartingThread(directory, () => new Worker(entry, { workerData: directory }));
+  // A thread does not inherit the cache of compiled code.
+  const cache = getCompileCacheDir();
+  const env = { ...process.env, ...(cache && { NODE_COMPILE_CACHE: dirname(cache) }) };
+  const thread = new RestartingThread(directory, () => new Worker(entry, { workerData: directory, env }));
   await thread.start();
   return {
     // `ssl` is stated so that a PGSSLMODE meant for some other database has no say.
