@@ -25,7 +25,9 @@ export async function stepCost(amelia: Installation, steps: number): Promise<Fig
   amelia.model.script = workflowScript({
     async developer({ step, request }) {
       amelia.model.calls.length = 0;
-      const runner = Number.parseInt(request.messages.findLast(({ role }) => role === 'tool')?.content ?? '');
+      const runner = Number.parseInt(
+        request.messages.findLast((message) => message.role === 'tool')?.content ?? '',
+      );
       if (step === first || step === steps) readings.push(await totals(amelia, runner));
       return step < steps ? stepAt(step) : say('Done.');
     },
