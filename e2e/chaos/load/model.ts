@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type ModelRequest, roleOf, type ScriptedReply, turnOf } from '@amelia/scripted-model';
 import { issueOf } from '../../cluster-tests/support/cluster-workflow.ts';
 import { MODEL_KEY } from '../../support/installation.ts';
@@ -9,6 +10,11 @@ import type { Site } from './sites/site.ts';
 import type { Story } from './stories.ts';
 
 const FEWEST_INPUT_TOKENS = 1_000;
+/**
+ * A reply that has waited so long for its blow is broken off, and asked for again. Held longer, it would be cut by a
+ * draining gateway or given up for its silence, and the log would not say why.
+ */
+const LONGEST_HOLD_MS = 60_000;
 
 /** The first request for a step. */
 export interface Cue {
@@ -46,13 +52,17 @@ export class Model {
       const scripted = isFromShell(request) ? {} : await repliesIn(story, serial, site)(request);
       // The text names the call in the journal, and the count of tokens names it in the ledger.
       const text = `Reply ${serial}. ${scripted.text ?? ''}`.trim();
-      const fault = faultIn(story, request, isCue && round === 1);
+
       notes.reply = {
         text,
         calls: (scripted.calls ?? []).map((call) => `${call.name} ${JSON.stringify(call.arguments)}`),
       };
-      notes.broken = Boolean(fault && fault.kind !== 'silence');
-      if (!isFromShell(request)) await this.#waits.get(name);
+
+      const isOverdue = !isFromShell(request) && (await outlastsHold(this.#waits.get(name)));
+      const fault: ScriptedReply['fault'] = isOverdue
+        ? { kind: 'stream_error' }
+        : faultIn(story, request, isCue && round === 1);
+      notes.broken = !request.signal.aborted && fault !== undefined && fault.kind !== 'silence';
       return { ...scripted, text, fault, usage: { input_tokens: FEWEST_INPUT_TOKENS + serial } };
     };
   }
@@ -87,6 +97,10 @@ function faultIn(
   if (roleOf(request) !== 'developer' || turnOf(request).step !== 1) return undefined;
   if (cancel === 'in a call') return { kind: 'silence' };
   return (isFirst && brokenStream) || undefined;
+}
+
+function outlastsHold(wait = Promise.resolve()): Promise<boolean> {
+  return Promise.race([wait.then(() => false), sleep(LONGEST_HOLD_MS, true, { ref: false })]);
 }
 
 function isFromShell(request: ModelRequest): boolean {
