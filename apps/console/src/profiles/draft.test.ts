@@ -6,6 +6,7 @@ import { draftOf, fieldsOf } from './draft.ts';
 const FULL = profileSchema.parse({
   ...PROFILE_DEFAULTS,
   model: 'qwen3:32b',
+  reuse_setup: false,
   roles: { architect: { driver: 'anthropic', model: 'claude' }, oracle: { driver: 'codex', model: null } },
   thinking: { all: 'low', critic: 2048 },
   fallbacks: {
@@ -38,6 +39,12 @@ it('sends only what was edited, with the entries that the form does not show', (
     roles: { oracle: FULL.roles.oracle, developer: { driver: 'api', model: 'fast' } },
     allow_hosts: ['a.com', 'b.com', 'c.com'],
   });
+});
+
+it('sends reuse_setup when it is switched, and not with another edit', () => {
+  const sent = (edits) => profileChangesSchema.parse(changesOf(edited(edits)));
+  expect(sent({ reuse_setup: true })).toEqual({ reuse_setup: true });
+  expect(sent({ max_steps: 7 })).toEqual({ max_steps: 7 });
 });
 
 it.each([

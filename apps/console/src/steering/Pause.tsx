@@ -9,15 +9,16 @@ import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { Callout } from '../workflows/detail/Callout.tsx';
-import { AT_WORK } from './stages.ts';
+import { isAgentAtWork } from './stages.ts';
 
-export function PauseButton({ workflow: { id, stage, pause } }: { workflow: AnyRunDetail }): ReactNode {
+export function PauseButton({ workflow }: { workflow: AnyRunDetail }): ReactNode {
+  const { id, pause } = workflow;
   const notify = useNotify();
   const pausing = useMutation({
     mutationFn: useApi().pause,
     onError: ({ message }) => notify(message, { type: 'error' }),
   });
-  if (!useRights(id).may('pause') || pause || !AT_WORK.includes(stage)) return null;
+  if (!useRights(id).may('pause') || pause || !isAgentAtWork(workflow)) return null;
   return (
     <Button
       variant="outlined"

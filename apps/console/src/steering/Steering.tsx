@@ -8,7 +8,7 @@ import { useRights } from '../auth/rights.ts';
 import { Pill } from '../ui/Pill.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
 import { Composer } from './Composer.tsx';
-import { AT_REST, AT_WORK } from './stages.ts';
+import { isAgentAtWork, takesMessages } from './stages.ts';
 
 interface Props {
   workflow: AnyRunDetail;
@@ -20,9 +20,9 @@ interface Props {
 export function Steering({ workflow, subAgent }: Props): ReactElement | null {
   const { id, stage, messages } = workflow;
   const [text, setText] = useState('');
-  const takesMessages = [...AT_WORK, ...AT_REST].includes(stage) && !subAgent?.ended_at;
+  const isListening = takesMessages(stage) && !subAgent?.ended_at;
   // What was being typed when the workflow ended is not thrown away.
-  const mayWrite = useRights(id).may('steer') && (takesMessages || text !== '');
+  const mayWrite = useRights(id).may('steer') && (isListening || text !== '');
   const waiting = messages.filter(({ delivered }) => !delivered);
   if (!mayWrite && waiting.length === 0) return null;
 
@@ -61,9 +61,9 @@ export function Steering({ workflow, subAgent }: Props): ReactElement | null {
   );
 }
 
-function whenRead({ stage, pause }: AnyRunDetail): string {
+function whenRead({ stage, status, pause }: AnyRunDetail): string {
   if (stage === 'idle') return 'Take your time: waiting costs nothing.';
-  return AT_WORK.includes(stage) && !pause
+  return isAgentAtWork({ stage, status }) && !pause
     ? 'It is read before the next step.'
     : 'It is read once the work goes on.';
 }

@@ -1,6 +1,6 @@
-import type { RunStage } from '@amelia/contracts';
+import type { AnyRunDetail, RunStage } from '@amelia/contracts';
 
-export const AT_WORK: readonly RunStage[] = [
+const AT_WORK: readonly RunStage[] = [
   'planning',
   'evaluating',
   'developing',
@@ -10,7 +10,7 @@ export const AT_WORK: readonly RunStage[] = [
 ];
 
 /** No agent is at work, but one may be later. */
-export const AT_REST: readonly RunStage[] = [
+const AT_REST: readonly RunStage[] = [
   'pending',
   'awaiting_approval',
   'awaiting_answer',
@@ -18,3 +18,12 @@ export const AT_REST: readonly RunStage[] = [
   'paused',
   'failed',
 ];
+
+/** While one task waits for an answer, those beside it go on. */
+export function isAgentAtWork({ stage, status }: Pick<AnyRunDetail, 'stage' | 'status'>): boolean {
+  return AT_WORK.includes(stage) || (stage === 'awaiting_answer' && status === 'in_progress');
+}
+
+export function takesMessages(stage: RunStage): boolean {
+  return AT_WORK.includes(stage) || AT_REST.includes(stage);
+}

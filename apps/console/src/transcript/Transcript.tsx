@@ -1,6 +1,7 @@
 import type { JobSummary } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import { type ReactElement, useState } from 'react';
+import { firstOpen } from './first-open.ts';
 import { FollowingLog } from './FollowingLog.tsx';
 import { JobHeading } from './JobHeading.tsx';
 import { JobSteps } from './JobSteps.tsx';
@@ -10,7 +11,7 @@ interface Props {
   workflowId: string;
   /** Those of agents, oldest first. */
   jobs: readonly JobSummary[];
-  /** The job that is open at first, if not the latest. Jobs that begin later open by themselves. */
+  /** The job that is open at first, if not those at work. Jobs that begin later open by themselves. */
   focus?: string | null;
   /** Nothing below it needs to stay in view, so it may be taller. */
   tall?: boolean;
@@ -20,12 +21,8 @@ interface Props {
 export function Transcript({ workflowId, jobs, focus, tall }: Props): ReactElement {
   const following = useFollow();
   const [open, setOpen] = useState<Record<string, boolean>>(() => {
-    // An agent that has consulted the Oracle goes on in its own job, which is then not the last.
-    const first =
-      jobs.find(({ id }) => id === focus) ??
-      jobs.findLast(({ status }) => status === 'running') ??
-      jobs.at(-1);
-    return Object.fromEntries(jobs.map((job) => [job.id, job === first]));
+    const first = firstOpen(jobs, focus);
+    return Object.fromEntries(jobs.map((job) => [job.id, first.includes(job)]));
   });
 
   return (

@@ -14,6 +14,7 @@ const TONES: Record<'success' | 'warning' | 'error', string[]> = {
   warning: [
     'approval_required',
     'approval_rejected',
+    'task_conflicted',
     'question_asked',
     'protected_change_held',
     'egress_refused',
@@ -22,7 +23,7 @@ const TONES: Record<'success' | 'warning' | 'error', string[]> = {
     'sandbox_lost',
     'job_recovered',
   ],
-  error: ['workflow_failed', 'take_failed', 'post_refused'],
+  error: ['workflow_failed', 'task_failed', 'take_failed', 'post_refused'],
 } satisfies Record<string, EventType[]>;
 
 const Timeline = styled('ol')(({ theme: { palette } }) => ({

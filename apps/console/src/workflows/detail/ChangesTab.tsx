@@ -10,6 +10,7 @@ import { useSearchParams } from 'react-router-dom';
 import { Markdown } from '../../ui/Markdown.tsx';
 import { Problem } from '../../ui/Problem.tsx';
 import { Changes } from './Changes.tsx';
+import { begunTasks, taskWithAllWork } from './progress.ts';
 import { useReviews } from './queries.ts';
 import { Verdict } from './Verdict.tsx';
 
@@ -17,12 +18,12 @@ import { Verdict } from './Verdict.tsx';
 export default function ChangesTab({ workflow }: { workflow: WorkflowDetail }): ReactElement {
   const [address, setAddress] = useSearchParams();
   const { task, round } = changesQuerySchema.safeParse(Object.fromEntries(address)).data ?? {};
-  const begun = workflow.progress.filter((one) => one.round > 0);
+  const begun = begunTasks(workflow.progress);
   const reviews = useReviews(workflow.id);
 
   // Comments go only with the very files that they were made on, or their lines would be wrong.
-  const shownTask = task ?? begun.length;
-  const lastRound = begun[shownTask - 1]?.round ?? 0;
+  const shownTask = task ?? taskWithAllWork(workflow.progress);
+  const lastRound = begun.find(({ number }) => number === shownTask)?.round ?? 0;
   const reviewed = reviews.data?.find((one) => one.task === shownTask && one.round === (round ?? lastRound));
   const show = (query: Record<string, number>): void =>
     setAddress([
@@ -36,15 +37,15 @@ export default function ChangesTab({ workflow }: { workflow: WorkflowDetail }): 
         <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1.5 }}>
           <TextField
             select
-            value={task && task <= begun.length ? task : 0}
+            value={begun.find(({ number }) => number === task)?.number ?? 0}
             onChange={({ target: { value } }) => show(Number(value) ? { task: Number(value) } : {})}
             slotProps={{ htmlInput: { 'aria-label': 'Task' } }}
             sx={{ flex: '0 1 420px', minWidth: 0 }}
           >
             <MenuItem value={0}>All tasks</MenuItem>
-            {begun.map(({ title }, index) => (
-              <MenuItem key={index} value={index + 1}>
-                Task {index + 1}: {title}
+            {begun.map(({ number, title }) => (
+              <MenuItem key={number} value={number}>
+                Task {number}: {title}
               </MenuItem>
             ))}
           </TextField>

@@ -1,7 +1,7 @@
 import type { AnyRunDetail, WorkflowEvent } from '@amelia/contracts';
 import { styled } from '@mui/material/styles';
 import { type ReactElement, useState } from 'react';
-import { useLive } from '../../live/hooks.ts';
+import { changesState, useLive } from '../../live/hooks.ts';
 import { visible } from '../../terminal/plain-text.ts';
 import { roleName } from '../../transcript/JobHeading.tsx';
 
@@ -30,8 +30,15 @@ export function LatestEvent({ workflow }: { workflow: AnyRunDetail }): ReactElem
   const event = heard && heard.sequence > (read?.sequence ?? 0) ? heard : read;
   return (
     <Line role="marquee" aria-label="Latest event">
-      {event && event.agent !== 'system' && <b>{roleName(event.agent)}: </b>}
+      {event && event.agent !== 'system' && <b>{speakerOf(event)}: </b>}
       {event && visible(event.message)}
     </Line>
   );
+}
+
+/** A step has a `task` only where tasks run side by side. Other events name theirs in their message. */
+function speakerOf(event: WorkflowEvent): string {
+  const { task } = event.data;
+  const role = roleName(event.agent);
+  return typeof task === 'number' && !changesState(event) ? `${role} of task ${task}` : role;
 }

@@ -11,6 +11,15 @@ it.each([
     [],
     'done done done failed running ahead',
   ],
+  [
+    {
+      status: 'in_progress',
+      stage: 'reviewing',
+      progress: [1, 0].map((exit_code) => ({ ...tested(exit_code)[0], activity: 'reviewing' })),
+    },
+    [],
+    'done done done failed running ahead',
+  ],
   [{ status: 'completed', stage: 'completed', progress: tested(0) }, [], 'done done done done done done'],
   [
     { status: 'pending', stage: 'pending', plan: {} },

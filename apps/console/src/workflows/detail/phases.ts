@@ -70,7 +70,9 @@ export function phasesOf(
 
 /** Being past the tests is not the same as passing them. */
 function outcomeOfChecks(progress: TaskProgress[]): Phase['state'] {
-  const checks = progress.findLast(({ round }) => round > 0)?.checks ?? [];
+  const sideBySide = progress.filter(({ activity }) => activity);
+  const latest = sideBySide.length > 0 ? sideBySide : progress.filter(({ round }) => round > 0).slice(-1);
+  const checks = latest.flatMap((task) => task.checks);
   if (!checks.every(checkPassed)) return 'failed';
   return checks.some(({ kind }) => kind !== 'setup') ? 'done' : 'skipped';
 }

@@ -31,19 +31,21 @@ export function workflowKey(id: string): QueryKey {
 export function useFreshWorkflow(id: string): void {
   const client = useQueryClient();
   const timer = useRef<number>(undefined);
+  const mayHaveWritten = useRef(false);
   useEffect(() => () => clearTimeout(timer.current), []);
-  const readAfterStep = (agent: string): void => {
+  const readAfterSteps = (): void => {
+    const parts = ['detail', 'milestones', 'agents', 'steps', ...(mayHaveWritten.current ? ['changes'] : [])];
     timer.current = undefined;
-    // A diff is dear, and only two roles change it.
-    const writes = agent === 'developer' || agent === 'agent';
-    for (const part of ['detail', 'milestones', 'agents', 'steps', ...(writes ? ['changes'] : [])])
-      refresh(client, { queryKey: [...workflowKey(id), part] });
+    mayHaveWritten.current = false;
+    for (const part of parts) refresh(client, { queryKey: [...workflowKey(id), part] });
   };
   useLive({
     event(event) {
       if (event.workflow_id !== id) return;
-      if (changesState(event)) refresh(client, { queryKey: workflowKey(id) });
-      else timer.current ??= window.setTimeout(readAfterStep, STEP_PAUSE_MS, event.agent);
+      if (changesState(event)) return refresh(client, { queryKey: workflowKey(id) });
+      // A diff is dear, and only two roles change it. Their steps may come between those of another task's Reviewer.
+      mayHaveWritten.current ||= event.agent === 'developer' || event.agent === 'agent';
+      timer.current ??= window.setTimeout(readAfterSteps, STEP_PAUSE_MS);
     },
   });
 }
