@@ -1,4 +1,4 @@
-import type { DataProvider, RaRecord } from 'react-admin';
+import type { DataProvider } from 'react-admin';
 import { RESOURCES } from '../app/resources.ts';
 import type { Records } from './records.ts';
 
@@ -18,29 +18,19 @@ function method<Name extends keyof Records>(resource: string, name: Name): NonNu
 }
 
 function unsupported(): never {
-  throw new Error('The API has no routes for references or for changes in bulk.');
+  throw new Error('react-admin reads only lists and single records here. Use one of the actions.');
 }
 
-// react-admin lets each caller name the type of its records, which no provider can promise.
-const asData = async (record: Promise<RaRecord>): Promise<{ data: never }> => ({
-  data: (await record) as never,
-});
-
+// react-admin lets each caller name the type of its records, which no provider can promise. Hence the casts.
 const standard: DataProvider = {
   getList: (resource, params) => method(resource, 'list')(params) as never,
-  getOne: (resource, { id }) => asData(method(resource, 'one')(String(id))),
-  getMany: async (resource, { ids }) => ({
-    data: (await Promise.all(ids.map((id) => method(resource, 'one')(String(id))))) as never,
-  }),
-  create: (resource, { data }) => asData(method(resource, 'create')(data)),
-  update: (resource, { id, data, previousData }) =>
-    asData(method(resource, 'update')(String(id), data, previousData as RaRecord)),
-  async delete(resource, { id, previousData }) {
-    await method(resource, 'delete')(String(id));
-    return { data: (previousData ?? { id }) as never };
-  },
+  getOne: async (resource, { id }) => ({ data: (await method(resource, 'one')(String(id))) as never }),
+  getMany: unsupported,
   getManyReference: unsupported,
+  create: unsupported,
+  update: unsupported,
   updateMany: unsupported,
+  delete: unsupported,
   deleteMany: unsupported,
 };
 

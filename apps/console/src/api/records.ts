@@ -1,12 +1,9 @@
 import type { GetListParams, GetListResult, Identifier, RaRecord } from 'react-admin';
 
-/** How react-admin's lists and forms reach one resource. It has only the methods that its pages need. */
+/** How react-admin reads one resource. It has only the methods that its pages need. Changes go through `actions`. */
 export interface Records<Item extends RaRecord = RaRecord> {
   list?(params: GetListParams): Promise<GetListResult<Item>>;
   one?(id: string): Promise<Item>;
-  create?(data: Partial<Item>): Promise<Item>;
-  update?(id: string, data: Partial<Item>, previous: Item): Promise<Item>;
-  delete?(id: string): Promise<unknown>;
 }
 
 /** Sorts and pages a list that the API sends whole. */

@@ -1,8 +1,9 @@
 import { USAGE_DIMENSIONS, type UsageReport } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
+import { capitalised } from '../ui/format.ts';
 import { Section } from '../ui/Section.tsx';
-import { capitalised, labelOf } from './names.ts';
+import { labelOf } from './names.ts';
 import { SumTable } from './SumTable.tsx';
 
 export function Breakdowns({ report }: { report: UsageReport }): ReactElement {

@@ -2,7 +2,7 @@ import { type Budget, budgetName, type BudgetPeriod } from '@amelia/contracts';
 import MenuItem from '@mui/material/MenuItem';
 import type { ReactElement } from 'react';
 import { useApi } from '../api/use-api.ts';
-import { DollarField, Field, FormDialog, type Typed } from './FormDialog.tsx';
+import { DollarField, Field, FormDialog, type Typed } from '../forms/FormDialog.tsx';
 import { VIEWERS_TIME_ZONE } from './period.ts';
 
 interface Props {
@@ -34,6 +34,7 @@ export function BudgetDialog({ budget, resumes, onClose }: Props): ReactElement 
       onSubmit={save}
       onRemove={budget && !resumes ? () => api.removeBudget(budget.id) : undefined}
       onClose={onClose}
+      changes={['costs']}
     >
       <DollarField name="limit_usd" label="Limit" required autoFocus defaultValue={budget?.limit_usd} />
       {!budget && (

@@ -4,9 +4,9 @@ import { type ReactElement, useState } from 'react';
 import { useCanAccess } from 'react-admin';
 import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
+import { DollarField, FormDialog } from '../forms/FormDialog.tsx';
 import { formatUsd } from '../ui/format.ts';
 import { BudgetDialog } from './BudgetDialog.tsx';
-import { DollarField, FormDialog } from './FormDialog.tsx';
 import { PriceDialog } from './PriceDialog.tsx';
 
 /** The way on for a workflow that a budget has stopped, for those who may take it. */
@@ -60,6 +60,7 @@ function RunBudgetDialog({
       submitLabel="Raise and resume"
       onSubmit={(typed) => api.resumeWithBudget(resumes, typed('budget_usd'))}
       onClose={onClose}
+      changes={['costs']}
     >
       <DollarField
         name="budget_usd"

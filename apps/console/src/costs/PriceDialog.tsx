@@ -2,7 +2,7 @@ import type { GivenPrice } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
 import { useApi } from '../api/use-api.ts';
-import { DollarField, Field, FormDialog, type Typed } from './FormDialog.tsx';
+import { DollarField, Field, FormDialog, type Typed } from '../forms/FormDialog.tsx';
 
 export const PRICE_LABELS = {
   input: 'Input',
@@ -42,6 +42,7 @@ export function PriceDialog({ price, resumes, onClose }: Props): ReactElement {
       onSubmit={save}
       onRemove={model && price.input ? () => api.removePrice(model) : undefined}
       onClose={onClose}
+      changes={['costs']}
     >
       {!model && (
         <Field name="model" label="Model" required autoFocus helperText="Its id, as the profile has it." />

@@ -1,7 +1,7 @@
 import CostsIcon from '@mui/icons-material/PaidOutlined';
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { costActions } from './actions.ts';
+import { costActions } from './api.ts';
 
 export const costs: ConsoleResource<typeof costActions> = {
   name: 'costs',

@@ -6,7 +6,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { Link as RouterLink, useParams } from 'react-router-dom';
 import { changesState, useRefreshOn } from '../live/hooks.ts';
-import { Loading } from '../ui/Loading.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 import { Page } from '../ui/Page.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { WorkflowStatus } from '../ui/WorkflowStatus.tsx';
@@ -36,7 +36,7 @@ export function DecisionPage<Matter extends { workflow: WorkflowDetail }>({
   if (!data) {
     return (
       <Page title={name} back={BACK}>
-        {error ? <Problem error={error} onRetry={refetch} /> : <Loading />}
+        <LoadingOrProblem error={error} onRetry={refetch} />
       </Page>
     );
   }

@@ -6,7 +6,7 @@ import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import useMediaQuery from '@mui/material/useMediaQuery';
 import type { ReactElement } from 'react';
-import { Code } from '../ui/Code.tsx';
+import { BaseCommit } from '../ui/BaseCommit.tsx';
 import { Facts } from '../ui/Facts.tsx';
 import { Folded } from '../ui/Folded.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
@@ -48,11 +48,7 @@ export function Issue({ workflow }: { workflow: WorkflowDetail }): ReactElement 
           <Facts
             facts={{
               Requester: requester?.name,
-              Base: base && (
-                <>
-                  {base.branch} <Code>{base.commit.slice(0, 7)}</Code>
-                </>
-              ),
+              Base: base && <BaseCommit base={base} />,
               Profile: profile,
             }}
           />

@@ -17,7 +17,7 @@ import { counted } from '../ui/format.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { ActionBar } from '../ui/ActionBar.tsx';
-import type { HeldChange } from './actions.ts';
+import type { HeldChange } from './api.ts';
 import { FeedbackDialog } from './FeedbackDialog.tsx';
 import { Notice } from './Notice.tsx';
 

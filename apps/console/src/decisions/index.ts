@@ -1,6 +1,6 @@
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { decisionActions } from './actions.ts';
+import { decisionActions } from './api.ts';
 
 export const decisions: ConsoleResource<typeof decisionActions> = {
   name: 'decisions',

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { type RaRecord, useGetOne } from 'react-admin';
-import { Loading } from '../ui/Loading.tsx';
-import { Problem } from '../ui/Problem.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 
 interface Props<Item> {
   resource: string;
@@ -18,5 +17,5 @@ export function WithRecord<Item extends RaRecord>({ resource, id, children }: Pr
     { refetchOnMount: 'always' },
   );
   if (data && dataUpdatedAt >= shownAt) return children(data);
-  return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  return <LoadingOrProblem error={error} onRetry={refetch} />;
 }

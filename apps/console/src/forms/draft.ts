@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { capitalised } from '../ui/format.ts';
 
 /** A form holds a list as text, so that it can be pasted, and is left alone while it is typed. */
 export function listOf(text: string | null | undefined, separator: RegExp = /\n/): string[] {
@@ -29,6 +30,6 @@ export function placeIssue(draft: unknown, { path, message }: z.core.$ZodIssue):
     value = Reflect.get(value, path[depth] ?? '');
   const within = path[depth];
   const entry = typeof within === 'number' ? `Entry ${within + 1}` : within?.toString();
-  const sentence = entry ? `${entry}: ${message}` : message.charAt(0).toUpperCase() + message.slice(1);
+  const sentence = entry ? `${entry}: ${message}` : capitalised(message);
   return [path.slice(0, depth).join('.'), sentence];
 }

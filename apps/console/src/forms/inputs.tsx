@@ -9,6 +9,9 @@ import { SelectInput, type SelectInputProps, TextInput, type TextInputProps } fr
 import { useFieldArray, useFormState } from 'react-hook-form';
 import { MONOSPACE } from '../theme/typography.ts';
 
+/** For an input inside `Fields`. */
+export const WHOLE_ROW = { gridColumn: '1 / -1' };
+
 /** Inputs side by side, and on a phone one below the other. */
 export function Fields({
   columns = '1fr 1fr',

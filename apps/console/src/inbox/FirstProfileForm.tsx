@@ -22,7 +22,7 @@ export function FirstProfileForm(): ReactElement {
   const [provider, setProvider] = useState<keyof typeof PROVIDERS>('OpenRouter');
   const [fields, setFields] = useState({ name: 'default', model: '', base_url: '', test_command: '' });
   const { mutate, error, isPending } = useMutation({
-    mutationFn: useApi().createFirstProfile,
+    mutationFn: useApi().addProfile,
     onSuccess: () => client.invalidateQueries({ queryKey: INBOX_KEY }),
   });
 
@@ -30,6 +30,7 @@ export function FirstProfileForm(): ReactElement {
   const ownEndpoint = provider === 'OpenAI-compatible';
   const profile: NewProfile = {
     ...fields,
+    activate: true,
     driver,
     base_url: ownEndpoint ? fields.base_url.trim() : null,
     test_command: fields.test_command.trim() || null,

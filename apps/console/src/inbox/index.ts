@@ -1,7 +1,7 @@
 import InboxIcon from '@mui/icons-material/InboxOutlined';
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { inboxActions } from './actions.ts';
+import { inboxActions } from './api.ts';
 import { WaitingBadge } from './WaitingBadge.tsx';
 
 export const inbox: ConsoleResource<typeof inboxActions> = {

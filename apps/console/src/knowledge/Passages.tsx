@@ -7,9 +7,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useApi } from '../api/use-api.ts';
 import { Empty } from '../ui/Empty.tsx';
-import { Loading } from '../ui/Loading.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 import { Pill } from '../ui/Pill.tsx';
-import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Sentence } from '../ui/Sentence.tsx';
 
@@ -23,7 +22,7 @@ export function Passages({ owner, query }: { owner: string; query: string }): Re
     // Each search pays for an embedding.
     refetchOnWindowFocus: false,
   });
-  if (!data) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!data) return <LoadingOrProblem error={error} onRetry={refetch} />;
   return (
     <Box sx={{ display: 'grid', gap: 2, overflowWrap: 'anywhere' }}>
       {data.notice && (

@@ -6,8 +6,7 @@ import { FollowingLog } from '../transcript/FollowingLog.tsx';
 import { JobSteps } from '../transcript/JobSteps.tsx';
 import { Message } from '../transcript/Message.tsx';
 import { useFollow } from '../transcript/use-follow.ts';
-import { Loading } from '../ui/Loading.tsx';
-import { Problem } from '../ui/Problem.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { useJobs } from '../workflows/detail/queries.ts';
 import { nameOf, useAgents } from './use-agents.ts';
@@ -19,7 +18,7 @@ export function AgentTranscript({ workflow: run }: { workflow: RunDetail }): Rea
   const job = jobs.data?.find(({ id }) => id === chosen?.job_id) ?? jobs.data?.at(-1);
   if (!agents || !job) {
     const { error, refetch } = reading.error ? reading : jobs;
-    return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+    return <LoadingOrProblem error={error} onRetry={refetch} />;
   }
 
   const steps = <Steps key={job.id + (chosen?.id ?? MAIN_AGENT)} run={run} job={job} agent={chosen} />;

@@ -3,8 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { useApi } from '../api/use-api.ts';
 import { Judgement } from '../decisions/Judgement.tsx';
-import { Loading } from '../ui/Loading.tsx';
-import { Problem } from '../ui/Problem.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 import { Changes } from '../workflows/detail/Changes.tsx';
 import { workflowKey } from '../workflows/detail/queries.ts';
 
@@ -22,5 +21,5 @@ function HeldChange({ id }: { id: string }): ReactElement {
     gcTime: 0,
   });
   if (data) return <Judgement current={data} reread={refetch} />;
-  return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  return <LoadingOrProblem error={error} onRetry={refetch} />;
 }

@@ -4,7 +4,7 @@ import Button from '@mui/material/Button';
 import { type ReactElement, useState } from 'react';
 import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
-import { FormDialog } from '../costs/FormDialog.tsx';
+import { FormDialog } from '../forms/FormDialog.tsx';
 
 export function FinishButton({ run: { id, kind, stage } }: { run: RunDetail }): ReactElement | null {
   const api = useApi();

@@ -6,7 +6,7 @@ import { useNavigate } from 'react-router-dom';
 import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
 import { useHasRole } from '../auth/session.ts';
-import { DollarField, Field, FormDialog, type Typed } from '../costs/FormDialog.tsx';
+import { DollarField, Field, FormDialog, type Typed } from '../forms/FormDialog.tsx';
 import { pageOfRun } from '../runs/kinds.ts';
 import { USUAL_MODEL, useRunModels } from './use-run-models.ts';
 

@@ -8,7 +8,7 @@ import { BACK_TO_LONG_RUNS } from '../runs/kinds.ts';
 import { RunFrame } from '../runs/RunFrame.tsx';
 import { Steering } from '../steering/Steering.tsx';
 import { RemovedRecord } from '../trajectory/RemovedRecord.tsx';
-import { COLUMN } from '../ui/column.ts';
+import { COLUMN, WITH_SIDE_COLUMN } from '../ui/column.ts';
 import { Loading } from '../ui/Loading.tsx';
 import { ViewTabs } from '../ui/ViewTabs.tsx';
 import { BlockedHosts } from '../workflows/detail/BlockedHosts.tsx';
@@ -49,11 +49,6 @@ const REPORT: View = {
   Content: lazy(() => import('../reports/ReportTab.tsx')),
 };
 
-const BESIDE_A_COLUMN = {
-  columnGap: 3,
-  gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: 'minmax(0, 1fr) 300px' },
-};
-
 /** An autonomous run, a chat or a companion. */
 export default function LongRunPage(): ReactElement {
   return <RunFrame list={BACK_TO_LONG_RUNS} Actions={Actions} Body={Body} />;
@@ -87,7 +82,7 @@ function Body({ run }: { run: RunDetail }): ReactElement {
       {view !== CHANGES && <HeldNotice run={run} />}
       <Delivery run={run} />
       {hasTabs && <ViewTabs views={views} current={view.name} />}
-      <Box sx={{ ...COLUMN, ...(!view.wide && BESIDE_A_COLUMN) }}>
+      <Box sx={view.wide ? COLUMN : WITH_SIDE_COLUMN}>
         <Box {...(hasTabs && { role: 'tabpanel', 'aria-labelledby': `${view.name}-tab` })} sx={COLUMN}>
           {isTranscript && tree && <Box sx={{ display: { lg: 'none' } }}>{tree}</Box>}
           <Suspense fallback={<Loading />}>

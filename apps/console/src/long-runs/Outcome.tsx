@@ -3,9 +3,9 @@ import Button from '@mui/material/Button';
 import type { ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import { useRights } from '../auth/rights.ts';
+import { Callout } from '../ui/Callout.tsx';
 import { Code } from '../ui/Code.tsx';
 import { counted } from '../ui/format.ts';
-import { Callout } from '../workflows/detail/Callout.tsx';
 import { DeliveryButtons } from '../workflows/detail/DeliveryButtons.tsx';
 
 const UNCHECKED = 'No Reviewer has read it, and Amelia ran no tests on it.';

@@ -1,7 +1,7 @@
 import AgentIcon from '@mui/icons-material/SmartToyOutlined';
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { longRunActions } from './actions.ts';
+import { longRunActions } from './api.ts';
 
 export const longRuns: ConsoleResource<typeof longRunActions> = {
   name: 'agent-runs',

@@ -8,10 +8,11 @@ import Typography from '@mui/material/Typography';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { Markdown } from '../ui/Markdown.tsx';
 import { Cost } from '../ui/Money.tsx';
+import { Part } from '../ui/Part.tsx';
 import { Section } from '../ui/Section.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
 import { PlanChanges } from './PlanChanges.tsx';
-import { Part, Task } from './Task.tsx';
+import { Task } from './Task.tsx';
 
 interface Props {
   plan: PlanVersion;

@@ -6,9 +6,10 @@ import Typography from '@mui/material/Typography';
 import { memo, type ReactElement, useState } from 'react';
 import { visibleProse } from '../terminal/plain-text.ts';
 import { CodeBlock } from '../ui/Code.tsx';
+import { Part } from '../ui/Part.tsx';
 import { Pill } from '../ui/Pill.tsx';
 import { compareWords, isUnchanged, pairTasks, type TaskPair } from './compare.ts';
-import { Labelled, Part } from './Task.tsx';
+import { Labelled } from './Task.tsx';
 
 export function PlanChanges({ plan, earlier }: { plan: Plan; earlier: Plan[] }): ReactElement {
   const [chosen, setChosen] = useState(plan.version - 1);

@@ -11,9 +11,9 @@ import type { ReactElement } from 'react';
 import { TextInput } from 'react-admin';
 import { useFieldArray, useFormContext } from 'react-hook-form';
 import { MONOSPACE } from '../theme/typography.ts';
+import { Part } from '../ui/Part.tsx';
 import { dependenciesProblem, renumbered } from './dependencies-field.ts';
 import type { PlanFields } from './draft.ts';
-import { Part } from './Task.tsx';
 
 // react-admin would turn an emptied field into null.
 const TEXT = { parse: (text: string) => text, helperText: false, margin: 'none' } as const;

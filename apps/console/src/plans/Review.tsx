@@ -9,7 +9,7 @@ import { ForkNotice } from '../trajectory/ForkNotice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FeedbackDialog } from '../decisions/FeedbackDialog.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import type { PlanReview } from './actions.ts';
+import type { PlanReview } from './api.ts';
 import { DecisionBar } from './DecisionBar.tsx';
 import { PlanCard } from './PlanCard.tsx';
 import { PlanEditor } from './PlanEditor.tsx';

@@ -1,22 +1,12 @@
 import { type PlanTask, statedDependencies } from '@amelia/contracts';
 import Box from '@mui/material/Box';
-import { styled } from '@mui/material/styles';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
 import { visible, visibleName } from '../terminal/plain-text.ts';
 import { Code, CodeBlock } from '../ui/Code.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
+import { Part } from '../ui/Part.tsx';
 import { StepNumber } from '../ui/StepNumber.tsx';
-
-/** One band of the plan's card. */
-export const Part = styled('div')(({ theme }) => ({
-  display: 'grid',
-  gridTemplateColumns: 'minmax(0, 1fr)',
-  gap: 8,
-  padding: '16px 20px',
-  '&:not(:last-child)': { borderBottom: `1px solid ${theme.palette.divider}` },
-  [theme.breakpoints.down('sm')]: { paddingInline: 16 },
-}));
 
 export function Labelled({ label, children }: { label: string; children: ReactNode }): ReactElement {
   return (

@@ -1,6 +1,6 @@
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { planActions } from './actions.ts';
+import { planActions } from './api.ts';
 
 export const plans: ConsoleResource<typeof planActions> = {
   name: 'plans',

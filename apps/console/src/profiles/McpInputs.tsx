@@ -2,7 +2,7 @@ import { MCP_TIMEOUT_SECONDS } from '@amelia/contracts';
 import type { ReactElement } from 'react';
 import { CheckboxGroupInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
-import { ChoiceInput, CountInput, Fields, LiteralInput, RowsInput } from '../forms/inputs.tsx';
+import { ChoiceInput, CountInput, Fields, LiteralInput, RowsInput, WHOLE_ROW } from '../forms/inputs.tsx';
 import { Section } from '../ui/Section.tsx';
 import { ROLE_LABELS } from './labels.ts';
 
@@ -49,7 +49,7 @@ function ServerInputs({ path }: { path: string }): ReactElement {
         choices={ROLES}
         translateChoice={false}
         helperText={false}
-        sx={{ gridColumn: '1 / -1' }}
+        sx={WHOLE_ROW}
       />
     </Fields>
   );

@@ -10,7 +10,7 @@ import { DataTable } from 'react-admin';
 import { useApi } from '../api/use-api.ts';
 import { changesState, useRefreshOn } from '../live/hooks.ts';
 import { Empty } from '../ui/Empty.tsx';
-import { counted, formatDuration } from '../ui/format.ts';
+import { capitalised, counted, formatDuration } from '../ui/format.ts';
 import { Page } from '../ui/Page.tsx';
 import { Pill } from '../ui/Pill.tsx';
 import { Note, RecordTable, WIDE_ONLY } from '../ui/RecordTable.tsx';
@@ -75,7 +75,7 @@ function QueueCard({ name, waiting, running, longest_wait_seconds, workers }: Qu
     </Pill>
   );
   return (
-    <Section title={name.charAt(0).toUpperCase() + name.slice(1)} actions={staff}>
+    <Section title={capitalised(name)} actions={staff}>
       <Box sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr' }}>
         <Figure label="running" count={running} />
         <Figure label="waiting" count={waiting} />

@@ -12,11 +12,11 @@ import { useApi } from '../api/use-api.ts';
 import { useHasRole } from '../auth/session.ts';
 import { LessonEntry } from '../lessons/LessonEntry.tsx';
 import { changesState, useRefreshOn } from '../live/hooks.ts';
-import { Part } from '../plans/Task.tsx';
 import { pageOfRun } from '../runs/kinds.ts';
 import { visible } from '../terminal/plain-text.ts';
 import { Empty } from '../ui/Empty.tsx';
-import { Loading } from '../ui/Loading.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
+import { Part } from '../ui/Part.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Sentence } from '../ui/Sentence.tsx';
@@ -39,7 +39,7 @@ export default function ReportTab({ workflow: run }: { workflow: AnyRunDetail })
   const ordering = useMutation({ mutationFn: () => api.orderReport(run.id), onSuccess: () => refetch() });
   const isAtRest = run.completed_at !== null || run.stage === 'idle';
   const mayInquire = useHasRole('member') && isAtRest && !run.record_removed_at;
-  if (!standing) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!standing) return <LoadingOrProblem error={error} onRetry={refetch} />;
 
   const { run: critic, report, outdated, lessons } = standing;
   const order = mayInquire && (

@@ -1,10 +1,8 @@
 import type { ReactElement } from 'react';
 import { BooleanInput, TextInput, useGetList } from 'react-admin';
 import { WHOLE_LIST } from '../api/records.ts';
-import { ChoiceInput, CountInput, Fields, LiteralInput } from '../forms/inputs.tsx';
+import { ChoiceInput, CountInput, Fields, LiteralInput, WHOLE_ROW } from '../forms/inputs.tsx';
 import { Section } from '../ui/Section.tsx';
-
-const WHOLE_ROW = { gridColumn: '1 / -1' };
 
 export function RepositoryInputs({ isNew }: { isNew?: boolean }): ReactElement {
   const { data: profiles = [] } = useGetList<{ id: string }>('profiles', WHOLE_LIST);

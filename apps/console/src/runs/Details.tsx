@@ -2,7 +2,7 @@ import { isInquest, type RunDetail } from '@amelia/contracts';
 import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
-import { Code } from '../ui/Code.tsx';
+import { BaseCommit } from '../ui/BaseCommit.tsx';
 import { Facts } from '../ui/Facts.tsx';
 import { Section } from '../ui/Section.tsx';
 import { useRun } from './use-run.ts';
@@ -15,11 +15,7 @@ export function Details({ run }: { run: RunDetail }): ReactElement {
         facts={{
           Repository: repository,
           Folder: worktree_path,
-          Base: base && (
-            <>
-              {base.branch} <Code>{base.commit.slice(0, 7)}</Code>
-            </>
-          ),
+          Base: base && <BaseCommit base={base} />,
           Profile: profile,
           Model: input && 'model' in input && input.model,
           Requester: requester?.name,

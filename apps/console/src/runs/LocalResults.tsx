@@ -3,10 +3,11 @@ import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import { Severity } from '../diff/Comment.tsx';
-import { Part, Task } from '../plans/Task.tsx';
+import { Task } from '../plans/Task.tsx';
 import { visibleName } from '../terminal/plain-text.ts';
 import { Code } from '../ui/Code.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
+import { Part } from '../ui/Part.tsx';
 import { Pill } from '../ui/Pill.tsx';
 import { Section } from '../ui/Section.tsx';
 

@@ -5,7 +5,7 @@ import { useSearchParams } from 'react-router-dom';
 import { RunBudgets } from '../costs/RunBudgets.tsx';
 import { Steering } from '../steering/Steering.tsx';
 import { RemovedRecord } from '../trajectory/RemovedRecord.tsx';
-import { COLUMN } from '../ui/column.ts';
+import { COLUMN, WITH_SIDE_COLUMN } from '../ui/column.ts';
 import { ViewTabs } from '../ui/ViewTabs.tsx';
 import { Spending } from '../workflows/detail/Spending.tsx';
 import { TranscriptTab } from '../workflows/detail/TranscriptTab.tsx';
@@ -30,13 +30,7 @@ function Body({ run }: { run: RunDetail }): ReactElement {
   const [address] = useSearchParams();
   const view = address.get('view') === 'transcript' ? 'transcript' : 'conversation';
   return (
-    <Box
-      sx={{
-        ...COLUMN,
-        columnGap: 3,
-        gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: 'minmax(0, 1fr) 300px' },
-      }}
-    >
+    <Box sx={WITH_SIDE_COLUMN}>
       <Box sx={COLUMN}>
         <ViewTabs views={viewsOf(run)} current={view} />
         <Box role="tabpanel" aria-labelledby={`${view}-tab`}>

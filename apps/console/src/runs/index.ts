@@ -1,7 +1,7 @@
 import ConsultIcon from '@mui/icons-material/LightbulbOutlined';
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { runActions } from './actions.ts';
+import { runActions } from './api.ts';
 
 export const runs: ConsoleResource<typeof runActions> = {
   name: 'runs',

@@ -1,8 +1,9 @@
 import { DIRECT_KINDS, isLongRun, type RunKind } from '@amelia/contracts';
+import { capitalised } from '../ui/format.ts';
 
 export function kindName(kind: RunKind): string {
   if (kind === 'agent') return 'Autonomous run';
-  return kind.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+  return capitalised(kind.replaceAll('_', ' '));
 }
 
 export const CONSULTATION_KINDS = DIRECT_KINDS.filter((kind) => !isLongRun({ kind }));

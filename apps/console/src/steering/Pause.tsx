@@ -7,8 +7,8 @@ import type { ReactNode } from 'react';
 import { useNotify } from 'react-admin';
 import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
+import { Callout } from '../ui/Callout.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { Callout } from '../workflows/detail/Callout.tsx';
 import { isAgentAtWork } from './stages.ts';
 
 export function PauseButton({ workflow }: { workflow: AnyRunDetail }): ReactNode {

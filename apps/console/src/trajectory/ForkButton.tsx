@@ -12,7 +12,7 @@ import { type ReactElement, type SyntheticEvent, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { useApi } from '../api/use-api.ts';
 import { useRights } from '../auth/rights.ts';
-import { roleName } from '../transcript/JobHeading.tsx';
+import { roleName } from '../ui/format.ts';
 import { Problem } from '../ui/Problem.tsx';
 
 interface Props {

@@ -10,6 +10,7 @@ import { Entries } from '../transcript/Entries.tsx';
 import { COLUMN } from '../ui/column.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Loading } from '../ui/Loading.tsx';
+import { LoadingOrProblem } from '../ui/LoadingOrProblem.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Moment } from '../ui/Time.tsx';
@@ -24,7 +25,7 @@ export default function StepsTab({ workflow }: { workflow: AnyRunDetail }): Reac
   const [address, setAddress] = useSearchParams();
   const asked = stepParameterSchema.safeParse(address.get('step')).data ?? 1;
   const { data: list, error, refetch } = useStepsAround(workflow.id, asked);
-  if (!list) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!list) return <LoadingOrProblem error={error} onRetry={refetch} />;
   if (list.total === 0) {
     return (
       <Card>
@@ -51,7 +52,7 @@ export default function StepsTab({ workflow }: { workflow: AnyRunDetail }): Reac
 
 function Step({ workflow, number }: { workflow: AnyRunDetail; number: number }): ReactElement {
   const { data: step, error, refetch, isPlaceholderData } = useStep(workflow.id, number);
-  if (!step) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!step) return <LoadingOrProblem error={error} onRetry={refetch} />;
   return (
     <Box sx={COLUMN} aria-busy={isPlaceholderData}>
       <Section

@@ -4,6 +4,7 @@ import Box from '@mui/material/Box';
 import ButtonBase from '@mui/material/ButtonBase';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
+import { roleName } from '../ui/format.ts';
 import { Pill, type Tone } from '../ui/Pill.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
 
@@ -14,11 +15,6 @@ const STATUSES: Partial<Record<JobSummary['status'], [Tone, string]>> = {
   failed: ['error', 'Failed'],
   cancelled: ['neutral', 'Cancelled'],
 };
-
-/** `task_reviewer` is a "Task reviewer". */
-export function roleName(role: string): string {
-  return role.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
-}
 
 interface Props {
   job: JobSummary;

@@ -1,6 +1,7 @@
 import Box from '@mui/material/Box';
 import type { ReactElement, ReactNode } from 'react';
 import { Facts } from './Facts.tsx';
+import { capitalised } from './format.ts';
 
 /** Any settings as text, so that one which a later version adds is shown too. What is not set is left out. */
 export function SettingFacts({ settings }: { settings: object }): ReactElement {
@@ -10,7 +11,7 @@ export function SettingFacts({ settings }: { settings: object }): ReactElement {
 
 function labelOf(name: string): string {
   const words = name.replaceAll('_', ' ').replace(/\b(url|api|mcp|usd|id)\b/g, (word) => word.toUpperCase());
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(words);
 }
 
 function shown(value: unknown): ReactNode {

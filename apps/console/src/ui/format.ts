@@ -53,3 +53,12 @@ export function formatBytes(bytes: number): string {
   const [size, unit] = bytes < 1_024 ** 2 ? [bytes / 1_024, 'KiB'] : [bytes / 1_024 ** 2, 'MiB'];
   return `${Number(size.toFixed(1))} ${unit}`;
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** `task_reviewer` is a "Task reviewer". */
+export function roleName(role: string): string {
+  return capitalised(role.replaceAll('_', ' '));
+}

@@ -1,7 +1,7 @@
 import WorkflowsIcon from '@mui/icons-material/AccountTreeOutlined';
 import { lazy } from 'react';
 import type { ConsoleResource } from '../app/resource.ts';
-import { workflowActions } from './actions.ts';
+import { workflowActions } from './api.ts';
 import { workflowRecords } from './records.ts';
 
 export const workflows: ConsoleResource<typeof workflowActions> = {

@@ -3,10 +3,8 @@ import Card from '@mui/material/Card';
 import { styled } from '@mui/material/styles';
 import { memo, type ReactElement } from 'react';
 import { visible } from '../../terminal/plain-text.ts';
-import { roleName } from '../../transcript/JobHeading.tsx';
-import { formatMoment } from '../../ui/format.ts';
-import { Loading } from '../../ui/Loading.tsx';
-import { Problem } from '../../ui/Problem.tsx';
+import { formatMoment, roleName } from '../../ui/format.ts';
+import { LoadingOrProblem } from '../../ui/LoadingOrProblem.tsx';
 import { useMilestones } from './queries.ts';
 
 const TONES: Record<'success' | 'warning' | 'error', string[]> = {
@@ -52,7 +50,7 @@ const Timeline = styled('ol')(({ theme: { palette } }) => ({
 /** Who did what and when, the latest first. */
 export function ActivityTab({ workflow }: { workflow: WorkflowDetail }): ReactElement {
   const { data, error, refetch } = useMilestones(workflow.id);
-  if (!data) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!data) return <LoadingOrProblem error={error} onRetry={refetch} />;
   return (
     <Card>
       <Timeline aria-label="Activity">

@@ -4,8 +4,7 @@ import Card from '@mui/material/Card';
 import type { ReactElement } from 'react';
 import { Diff } from '../../diff/Diff.tsx';
 import { Empty } from '../../ui/Empty.tsx';
-import { Loading } from '../../ui/Loading.tsx';
-import { Problem } from '../../ui/Problem.tsx';
+import { LoadingOrProblem } from '../../ui/LoadingOrProblem.tsx';
 import { useChanges } from './queries.ts';
 
 interface Props {
@@ -16,7 +15,7 @@ interface Props {
 
 export function Changes({ id, query = {}, reviewed }: Props): ReactElement {
   const { data, error, refetch } = useChanges(id, query);
-  if (!data) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!data) return <LoadingOrProblem error={error} onRetry={refetch} />;
   if (data.files.length > 0) return <Diff files={data.files} comments={reviewed?.review?.comments} />;
   return (
     <Card>

@@ -2,7 +2,7 @@ import type { WorkflowDetail } from '@amelia/contracts';
 import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
-import { Code } from '../../ui/Code.tsx';
+import { BaseCommit } from '../../ui/BaseCommit.tsx';
 import { Facts } from '../../ui/Facts.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Section } from '../../ui/Section.tsx';
@@ -16,11 +16,7 @@ export function Details({ workflow }: { workflow: WorkflowDetail }): ReactElemen
         facts={{
           Repository: workflow.repository,
           Folder: workflow.worktree_path,
-          Base: base && (
-            <>
-              {base.branch} <Code>{base.commit.slice(0, 7)}</Code>
-            </>
-          ),
+          Base: base && <BaseCommit base={base} />,
           Branch: workflow.branch ?? pull_request?.branch,
           'Pull request': pull_request && <Link {...outward(pull_request.url)}>#{pull_request.number}</Link>,
           Follows: follow_up && (

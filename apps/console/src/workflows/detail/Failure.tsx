@@ -7,9 +7,9 @@ import type { ReactElement } from 'react';
 import { useRights } from '../../auth/rights.ts';
 import { BudgetRemedy } from '../../costs/BudgetRemedy.tsx';
 import { visible } from '../../terminal/plain-text.ts';
+import { Callout } from '../../ui/Callout.tsx';
 import { Problem } from '../../ui/Problem.tsx';
 import { Sentence } from '../../ui/Sentence.tsx';
-import { Callout } from './Callout.tsx';
 import { useCommand } from './queries.ts';
 
 /** Why it failed, and the two ways on. */

@@ -3,7 +3,7 @@ import { styled } from '@mui/material/styles';
 import { type ReactElement, useState } from 'react';
 import { changesState, useLive } from '../../live/hooks.ts';
 import { visible } from '../../terminal/plain-text.ts';
-import { roleName } from '../../transcript/JobHeading.tsx';
+import { roleName } from '../../ui/format.ts';
 
 const Line = styled('div')(({ theme: { palette } }) => ({
   // Its size is fixed, so a change of text lays out nothing else.

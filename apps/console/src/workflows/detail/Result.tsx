@@ -1,7 +1,7 @@
 import type { WorkflowDetail, WorkflowResult } from '@amelia/contracts';
 import type { ReactElement } from 'react';
+import { Callout } from '../../ui/Callout.tsx';
 import { Code } from '../../ui/Code.tsx';
-import { Callout } from './Callout.tsx';
 import { DeliveryButtons } from './DeliveryButtons.tsx';
 
 const TESTS: Record<WorkflowResult['tests'], string> = {

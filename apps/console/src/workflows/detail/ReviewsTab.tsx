@@ -8,9 +8,8 @@ import { Link as RouterLink } from 'react-router-dom';
 import { Comment } from '../../diff/Comment.tsx';
 import { Check } from '../../transcript/Check.tsx';
 import { Empty } from '../../ui/Empty.tsx';
-import { Loading } from '../../ui/Loading.tsx';
+import { LoadingOrProblem } from '../../ui/LoadingOrProblem.tsx';
 import { Markdown } from '../../ui/Markdown.tsx';
-import { Problem } from '../../ui/Problem.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { useReviews } from './queries.ts';
 import { Verdict } from './Verdict.tsx';
@@ -20,7 +19,7 @@ const COLUMN = { display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)' };
 /** Each round's test results and verdict, the latest first. */
 export function ReviewsTab({ workflow }: { workflow: WorkflowDetail }): ReactElement {
   const { data, error, refetch } = useReviews(workflow.id);
-  if (!data) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!data) return <LoadingOrProblem error={error} onRetry={refetch} />;
   if (data.length === 0) {
     return (
       <Card>

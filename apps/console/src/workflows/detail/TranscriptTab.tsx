@@ -5,14 +5,13 @@ import type { ReactElement } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { Transcript } from '../../transcript/Transcript.tsx';
 import { Empty } from '../../ui/Empty.tsx';
-import { Loading } from '../../ui/Loading.tsx';
-import { Problem } from '../../ui/Problem.tsx';
+import { LoadingOrProblem } from '../../ui/LoadingOrProblem.tsx';
 import { useJobs } from './queries.ts';
 
 export function TranscriptTab({ workflow }: { workflow: AnyRunDetail }): ReactElement {
   const { data: jobs, error, refetch } = useJobs(workflow.id);
   const [address] = useSearchParams();
-  if (!jobs) return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  if (!jobs) return <LoadingOrProblem error={error} onRetry={refetch} />;
   return (
     <Card>
       {jobs.length > 0 ? (

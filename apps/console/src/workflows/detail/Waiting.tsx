@@ -4,11 +4,10 @@ import Button from '@mui/material/Button';
 import type { ReactElement } from 'react';
 import { Link as RouterLink } from 'react-router-dom';
 import { useRights } from '../../auth/rights.ts';
-import { roleName } from '../../transcript/JobHeading.tsx';
-import { counted } from '../../ui/format.ts';
+import { Callout } from '../../ui/Callout.tsx';
+import { counted, roleName } from '../../ui/format.ts';
 import { Markdown } from '../../ui/Markdown.tsx';
 import { Problem } from '../../ui/Problem.tsx';
-import { Callout } from './Callout.tsx';
 import { useCommand } from './queries.ts';
 
 /** What a workflow needs from a person, if anything. */

@@ -10,7 +10,7 @@ import { Steering } from '../../steering/Steering.tsx';
 import { RunBudgets } from '../../costs/RunBudgets.tsx';
 import { DownloadButton } from '../../trajectory/DownloadButton.tsx';
 import { RemovedRecord } from '../../trajectory/RemovedRecord.tsx';
-import { COLUMN } from '../../ui/column.ts';
+import { COLUMN, WITH_SIDE_COLUMN } from '../../ui/column.ts';
 import { Loading } from '../../ui/Loading.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Problem } from '../../ui/Problem.tsx';
@@ -148,13 +148,7 @@ function Body({ workflow, events }: { workflow: WorkflowDetail; events: Workflow
         <Stages phases={phases} />
         {current === 'running' && <LatestEvent workflow={workflow} />}
       </Card>
-      <Box
-        sx={{
-          ...COLUMN,
-          columnGap: 3,
-          gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: `minmax(0, 1fr) ${view.wide ? '' : '300px'}` },
-        }}
-      >
+      <Box sx={view.wide ? COLUMN : WITH_SIDE_COLUMN}>
         <Box sx={COLUMN}>
           <ViewTabs views={views} current={view.name} />
           <Box role="tabpanel" aria-labelledby={`${view.name}-tab`} sx={COLUMN}>

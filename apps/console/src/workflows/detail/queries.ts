@@ -18,7 +18,7 @@ import { useEffect, useRef } from 'react';
 import { useApi } from '../../api/use-api.ts';
 import { changesState, useLive } from '../../live/hooks.ts';
 import { refresh } from '../../live/refresh.ts';
-import type { Command } from '../actions.ts';
+import type { Command } from '../api.ts';
 
 const STEP_PAUSE_MS = 3_000;
 

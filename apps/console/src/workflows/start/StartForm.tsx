@@ -11,9 +11,9 @@ import { ApiError } from '../../api/http.ts';
 import { useApi } from '../../api/use-api.ts';
 import { useHasRole } from '../../auth/session.ts';
 import { ActionBar } from '../../ui/ActionBar.tsx';
-import { Loading } from '../../ui/Loading.tsx';
+import { LoadingOrProblem } from '../../ui/LoadingOrProblem.tsx';
 import { Problem } from '../../ui/Problem.tsx';
-import type { StartChoices } from '../actions.ts';
+import type { StartChoices } from '../api.ts';
 
 interface Props<Values, Request> {
   /** Whose page shows the new run. */
@@ -36,7 +36,7 @@ export function StartForm<Values extends object, Request extends object>(
     gcTime: 0,
   });
   if (data) return <FormWithChoices {...props} choices={data} />;
-  return error ? <Problem error={error} onRetry={refetch} /> : <Loading />;
+  return <LoadingOrProblem error={error} onRetry={refetch} />;
 }
 
 function FormWithChoices<Values extends object, Request extends object>(

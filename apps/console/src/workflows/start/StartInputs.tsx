@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { RadioButtonGroupInput, required, TextInput } from 'react-admin';
-import { Fields } from '../../forms/inputs.tsx';
+import { Fields, WHOLE_ROW } from '../../forms/inputs.tsx';
 import { Section } from '../../ui/Section.tsx';
-import type { StartChoices } from '../actions.ts';
-import { useProfileChoice, WhereInputs, WHOLE_ROW } from './WhereInputs.tsx';
+import type { StartChoices } from '../api.ts';
+import { useProfileChoice, WhereInputs } from './WhereInputs.tsx';
 
 const REQUIRED = required();
 

@@ -1,7 +1,5 @@
 import type { ReactElement } from 'react';
 import { useApi } from '../../api/use-api.ts';
-import { useHasRole } from '../../auth/session.ts';
-import { AccessDenied } from '../../layout/dead-ends.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { firstValues, requestOf } from './start-values.ts';
 import { StartForm } from './StartForm.tsx';
@@ -9,7 +7,6 @@ import { StartInputs } from './StartInputs.tsx';
 
 export default function StartPage(): ReactElement {
   const api = useApi();
-  if (!useHasRole('member')) return <AccessDenied />;
   return (
     <Page title="New workflow" back={{ to: '/workflows', label: 'Workflows' }} narrow>
       <StartForm

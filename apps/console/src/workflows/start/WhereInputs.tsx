@@ -2,11 +2,11 @@ import type { ReactElement } from 'react';
 import { RadioButtonGroupInput, required, SelectInput, TextInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { useHasRole } from '../../auth/session.ts';
-import type { StartChoices } from '../actions.ts';
+import { WHOLE_ROW } from '../../forms/inputs.tsx';
+import type { StartChoices } from '../api.ts';
 import { takesWorktrees, type WhereValues } from './start-values.ts';
 
 const REQUIRED = required();
-export const WHOLE_ROW = { gridColumn: '1 / -1' };
 
 const SOURCES = [
   { id: 'worktree', name: 'A folder on the server' },

@@ -1,5 +1,5 @@
 import type { CreateWorkflow, RunOptions } from '@amelia/contracts';
-import type { StartChoices } from '../actions.ts';
+import type { StartChoices } from '../api.ts';
 
 /** The form's fields. Those that the API has too bear its names, so that its complaints land beside them. */
 export interface WhereValues extends Omit<RunOptions, 'driver'> {

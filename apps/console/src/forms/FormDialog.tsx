@@ -6,7 +6,7 @@ import DialogContentText from '@mui/material/DialogContentText';
 import DialogTitle from '@mui/material/DialogTitle';
 import InputAdornment from '@mui/material/InputAdornment';
 import TextField, { type TextFieldProps } from '@mui/material/TextField';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type QueryKey, useMutation, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactElement, type ReactNode, useContext, useState } from 'react';
 import { ApiError } from '../api/http.ts';
 import { Problem } from '../ui/Problem.tsx';
@@ -23,6 +23,8 @@ interface Props {
   onSubmit: (typed: Typed) => Promise<unknown>;
   onRemove?: () => Promise<unknown>;
   onClose: () => void;
+  /** The queries to read again afterwards, where no event tells of the change. */
+  changes?: QueryKey;
   children?: ReactNode;
 }
 
@@ -34,6 +36,7 @@ export function FormDialog({
   onSubmit,
   onRemove,
   onClose,
+  changes,
   children,
 }: Props): ReactElement {
   const client = useQueryClient();
@@ -41,7 +44,7 @@ export function FormDialog({
   const { mutate, isPending, error } = useMutation({
     mutationFn: (change: () => Promise<unknown>) => change(),
     onSuccess: onClose,
-    onSettled: () => client.invalidateQueries({ queryKey: ['costs'] }),
+    onSettled: () => changes && client.invalidateQueries({ queryKey: changes }),
   });
   const complaints = error instanceof ApiError ? error.fields : {};
   return (

@@ -5,8 +5,6 @@ import {
   type InboxQuery,
   inboxSchema,
   type NamedProfile,
-  namedProfileSchema,
-  type NewProfile,
   profileListSchema,
   workflowListSchema,
 } from '@amelia/contracts';
@@ -32,6 +30,4 @@ export const inboxActions = {
       activeProfile: profiles.find(({ active }) => active) ?? null,
     };
   },
-  createFirstProfile: (profile: NewProfile): Promise<NamedProfile> =>
-    http.post('/profiles', namedProfileSchema, { ...profile, activate: true }),
 };
