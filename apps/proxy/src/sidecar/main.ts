@@ -25,7 +25,9 @@ async function main(): Promise<void> {
   const link = { port: SIDECAR_PORTS.link, podUid: settings.AMELIA_POD_UID };
   const identity = await readLinkIdentity(settings.AMELIA_LINK_DIR);
   await listenForWorkers(link, identity, (socket) => void sidecar.receive(socket));
-  if (waitingRoom) await warmUp(await authority, { ...link, address: '127.0.0.1' }, identity);
+  // Without it the job is slower to start, and no worse. One may have come by now.
+  if (waitingRoom)
+    await warmUp(await authority, { ...link, address: '127.0.0.1' }, identity).catch(console.error);
   await sidecar.ended;
   process.exit(0);
 }

@@ -47,7 +47,7 @@ export class Pods {
     );
   }
 
-  /** Null if the pod has changed since it was seen, or may not be changed. So of several who try, one at most succeeds. */
+  /** Null if the pod has changed since it was seen. So of several who try, one at most succeeds. */
   changeAsSeen(pod: V1Pod, change: { metadata: object; spec: object }): Promise<V1Pod | null> {
     const body = {
       ...change,
@@ -60,8 +60,6 @@ export class Pods {
       ),
       'NotFound',
       'Conflict',
-      'Forbidden',
-      'Invalid',
     );
   }
 

@@ -1,10 +1,22 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type KubernetesSettings, PROFILE_DEFAULTS } from '@amelia/contracts';
-import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { dialSidecar, WorkerLink } from '@amelia/network';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket, WebSocketServer } from 'ws';
+import { JobPod } from '../job-pod.ts';
 import { isLackOfRoom, Obstructed } from '../obstacles.ts';
 import { isOrphan } from '../orphans.ts';
-import { nameOf, newestFirst } from '../pod-labels.ts';
+import { hasLabels, nameOf, newestFirst } from '../pod-labels.ts';
 import { claimPod } from './claim.ts';
 import { WarmPods } from './warm-pods.ts';
+
+vi.mock('@amelia/network', async (original) => ({
+  ...(await original()),
+  dialSidecar: vi.fn(),
+  readLinkIdentity: async () => ({}),
+}));
 
 const RESOURCES = { requests: { cpu: '250m' }, limits: { cpu: '2', memory: '4Gi' } };
 const SETTINGS = {
@@ -13,10 +25,16 @@ const SETTINGS = {
   gateway_host: '127.0.0.1',
   image_pull_secrets: [],
   deadline_seconds: 600,
+  start_timeout_seconds: 600,
   warm_pool: { config_map: 'pool', revision: 'one' },
   defaults: { image: 'node:24', resources: RESOURCES },
 } as unknown as KubernetesSettings;
-const RUNNING = { containerStatuses: [{ name: 'runner', state: { running: {} } }] };
+const RUNNING = { podIP: '127.0.0.1', containerStatuses: [{ name: 'runner', state: { running: {} } }] };
+const NO_ROOM = {
+  conditions: [
+    { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: 'Insufficient cpu' },
+  ],
+};
 const jobLabels = (job) => ({ 'amelia/job': job, 'amelia/role': 'developer' });
 
 /** Keeps versions as an API server does. Callers get copies, so what they have seen can be out of date. */
@@ -24,24 +42,35 @@ class Cluster {
   all: any[] = [];
   created = 0;
   quota = Infinity;
+  firstStatus: object = RUNNING;
+  readonly watchers = new Map();
   order = { size: 2, revision: 'one', heldUntilMs: 0, owner: { name: 'pool' }, resourceVersion: 0 };
 
   readonly pods: any = {
-    list: async (labels) =>
-      structuredClone(
-        this.all.filter(({ metadata }) => metadata.labels['amelia/role'] === labels['amelia/role']),
-      ),
+    list: async (labels) => structuredClone(this.all.filter((pod) => hasLabels(pod, labels))),
     read: async (name) => structuredClone(this.all.find((pod) => nameOf(pod) === name)) ?? null,
     create: async (pod) => {
       if (this.all.length >= this.quota) throw new Obstructed({ reason: 'QuotaExceeded', message: '' });
-      const metadata = { ...pod.metadata, creationTimestamp: new Date(), resourceVersion: ++this.created };
-      this.all.push(structuredClone({ ...pod, metadata, status: RUNNING }));
+      const metadata = {
+        ...pod.metadata,
+        uid: nameOf(pod),
+        creationTimestamp: new Date(),
+        resourceVersion: ++this.created,
+      };
+      this.all.push(structuredClone({ ...pod, metadata, status: this.firstStatus }));
     },
+    watch: async (name, onChange, signal) => {
+      this.watchers.set(name, onChange);
+      onChange(await this.pods.read(name));
+      await once(signal, 'abort');
+    },
+    remove: async (name) => void (this.all = this.all.filter((pod) => nameOf(pod) !== name)),
     removeAsSeen: async (seen) => void (this.all = this.all.filter((pod) => pod !== this.#asSeen(seen))),
     changeAsSeen: async (seen, { metadata, spec }) => {
       const pod = this.#asSeen(seen);
       if (!pod) return null;
-      Object.assign(pod.metadata, metadata, { resourceVersion: -pod.metadata.resourceVersion });
+      const labels = { ...pod.metadata.labels, ...metadata.labels };
+      Object.assign(pod.metadata, metadata, { labels, resourceVersion: -pod.metadata.resourceVersion });
       return structuredClone(Object.assign(pod, { spec: { ...pod.spec, ...spec } }));
     },
   };
@@ -74,7 +103,7 @@ let pool: WarmPods;
 const pass = (seconds) => vi.setSystemTime(Date.now() + seconds * 1_000);
 
 beforeEach(async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
   cluster = new Cluster();
   pool = cluster.worker();
   await pool.tend();
@@ -200,6 +229,16 @@ describe('a claim', () => {
     });
   });
 
+  it('leaves it no more, when the pod had to wait for a node', async () => {
+    pass(900);
+    cluster.all[0].status.startTime = new Date();
+    pass(100);
+
+    expect(await claimPod(cluster.pods, cluster.all[0], jobLabels('a'), 600)).toMatchObject({
+      spec: { activeDeadlineSeconds: 700 },
+    });
+  });
+
   it('of a pod that was given up does not hide the next from adoption', () => {
     const labels = { 'amelia/fence': '1', 'amelia/attempt': '1' };
     const pods = [
@@ -208,5 +247,136 @@ describe('a claim', () => {
     ];
 
     expect(pods.toSorted(newestFirst).map(nameOf)).toEqual(['next', 'silent']);
+  });
+});
+
+describe('a job', () => {
+  const GRANT = {
+    format: 'anthropic',
+    model: 'm',
+    base_url: 'https://m.test',
+    api_key: 'k',
+    api_key_env: 'K',
+  };
+  let sidecars: { silent: string[]; problem: string | null; jobs: { pod: string; job: string }[] };
+
+  beforeEach(async () => {
+    const own: typeof sidecars = (sidecars = { silent: [], problem: null, jobs: [] });
+    const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+    await once(server, 'listening');
+    server.on('connection', (socket, { url = '' }) => {
+      const pod = url.slice(1);
+      if (own.silent.includes(pod)) return socket.terminate();
+      new WorkerLink(socket, {
+        onHandover: ({ gateway_token: job }) => own.jobs.push({ pod, job }),
+        onEnd: (worker) => worker.close('done'),
+      }).greet(own.problem);
+    });
+    const { port } = server.address() as AddressInfo;
+    vi.mocked(dialSidecar).mockImplementation(
+      ({ podUid }) => new WebSocket(`ws://127.0.0.1:${port}/${podUid}`),
+    );
+    return () => void server.close();
+  });
+
+  function start(jobId, profile = {}) {
+    const lease = { runId: 'run', jobId, role: 'developer', fence: 1, attempt: 1 };
+    const egress = { hosts: [], credentials: [] };
+    const sandbox = new JobPod(
+      { pods: cluster.pods, pool, settings: SETTINGS, runnerSettings: {} },
+      { ...lease, profile: { ...PROFILE_DEFAULTS, ...profile }, announce: () => {} } as any,
+      { fence: 1, model: GRANT, egress, gateway_token: jobId, trusted_certificates: null } as any,
+    );
+    sandbox.exited.catch(() => {});
+    onTestFinished(() => sandbox.stop());
+    return sandbox;
+  }
+
+  /** Unlike `expect.poll`, it leaves the clock alone. */
+  async function until(isSo) {
+    while (!isSo()) await sleep(5);
+  }
+
+  async function podsWithJobs(count = 1) {
+    await until(() => sidecars.jobs.length >= count);
+    return sidecars.jobs.map(({ pod }) => pod).toSorted();
+  }
+
+  it('shares its pod with none that starts at the same time, and takes it along when it ends', async () => {
+    const warm = cluster.names.toSorted();
+    const sandboxes = ['a', 'b', 'c'].map((job) => start(job));
+
+    expect(await podsWithJobs(3)).toEqual([expect.stringMatching(/^developer-/), ...warm]);
+    for (const { pod, job } of sidecars.jobs) {
+      expect((await cluster.pods.list(jobLabels(job))).map(nameOf)).toEqual([pod]);
+    }
+    await Promise.all(sandboxes.map((sandbox) => sandbox.stop()));
+    expect(cluster.names).toEqual([]);
+  });
+
+  it('removes the warm pods that do not answer, and gets a cold one', async () => {
+    sidecars.silent = cluster.names;
+    start('a');
+
+    expect(await podsWithJobs()).toEqual(['developer-a-1-1']);
+    expect(cluster.names).toEqual(['developer-a-1-1']);
+  });
+
+  it('gets a cold pod where the cluster lets no pod be changed', async () => {
+    cluster.pods.changeAsSeen = () =>
+      Promise.reject(new Obstructed({ reason: 'InternalError', message: 'failed calling webhook' }));
+    start('a');
+
+    expect(await podsWithJobs()).toEqual(['developer-a-1-1']);
+  });
+
+  it('keeps a pod whose claim took effect and got no answer', async () => {
+    const { changeAsSeen } = cluster.pods;
+    cluster.pods.changeAsSeen = async (...change) => {
+      await changeAsSeen(...change);
+      throw new Obstructed({ reason: 'ApiServerUnavailable', message: 'timeout' });
+    };
+    start('a');
+
+    expect(await podsWithJobs()).toEqual([expect.stringMatching(/^warm-/)]);
+    expect(await cluster.pods.list(jobLabels('a'))).toHaveLength(1);
+  });
+
+  it('gives no key to a warm pod whose network is open (promise 6)', async () => {
+    sidecars.problem = 'The network is open.';
+    const sandbox = start('a');
+
+    await expect(sandbox.exited).rejects.toThrow('The network is open.');
+    await sandbox.stop();
+    expect([sidecars.jobs, cluster.all.length]).toEqual([[], 1]);
+  });
+
+  it('leaves no pod behind when it is cancelled in the middle of a claim (promise 11)', async () => {
+    const { changeAsSeen } = cluster.pods;
+    const cancelled = Promise.withResolvers<void>();
+    cluster.pods.changeAsSeen = (...change) => {
+      cancelled.resolve(sandbox.stop());
+      return changeAsSeen(...change);
+    };
+    const sandbox = start('a');
+    await cancelled.promise;
+
+    expect(cluster.all.map(({ metadata }) => metadata.labels['amelia/role'])).toEqual(['warm']);
+    expect(sidecars.jobs).toEqual([]);
+  });
+
+  it('has warm pods make way on a full node, until its own is scheduled', async () => {
+    const [kept] = cluster.names;
+    cluster.firstStatus = NO_ROOM;
+    start('a', { image: 'golang:1.25' });
+    await until(() => cluster.watchers.has('developer-a-1-1'));
+
+    await vi.advanceTimersByTimeAsync(1_000);
+    expect(cluster.names).toEqual([kept, 'developer-a-1-1']);
+
+    cluster.watchers.get('developer-a-1-1')(Object.assign(cluster.all[1], { status: RUNNING }));
+    await vi.advanceTimersByTimeAsync(3_000);
+    expect(cluster.names).toEqual([kept, 'developer-a-1-1']);
+    expect(await podsWithJobs()).toEqual(['developer-a-1-1']);
   });
 });
