@@ -12,13 +12,13 @@ export {
   parseEndpoint,
   patternFor,
 } from './hosts.ts';
-export { checkIsolation, type IsolationOptions, recheckIsolation } from './isolation.ts';
-export { familyOf, isPrivateAddress } from './private-addresses.ts';
+export { checkIsolation, recheckIsolation } from './isolation.ts';
 export { PrivateHosts } from './private-hosts.ts';
-export { REFUSAL_HEADER, type RefusalKind, RefusedError } from './refusals.ts';
+export { REFUSAL_HEADER, RefusedError } from './refusals.ts';
+export { socketReady } from './socket-ready.ts';
 export { MAX_FRAME_BYTES } from './link/channel.ts';
 export { RemoteHost } from './link/remote-host.ts';
-export { type LinkEnding, SidecarLink } from './link/sidecar-link.ts';
+export { SidecarLink } from './link/sidecar-link.ts';
 export {
   dialSidecar,
   type LinkEndpoint,

@@ -10,3 +10,11 @@ export function withLastWords(sentence: string, output: string): string {
     .toWellFormed();
   return `${sentence}${tail ? `: ${tail}` : '.'}`;
 }
+
+export function describeExit(
+  program: string,
+  { status, signal, stderr }: { status: number | null; signal: string | null; stderr: string },
+): string {
+  const ending = signal ? `was killed by ${signal}` : `exited with status ${status}`;
+  return withLastWords(`The ${program} ${ending}`, stderr);
+}

@@ -1,3 +1,5 @@
+import { givenVariables } from '@amelia/contracts';
+
 /** Nobody is there to page or to answer. */
 export const UNATTENDED = {
   CI: 'true',
@@ -14,3 +16,7 @@ export const GIT_CONFIG = '[user]\nname = Amelia\nemail = amelia@localhost\n[com
 
 /** The worker's own variables that every runner gets. */
 export const RUNNER_SETTINGS = ['AMELIA_MODEL_IDLE_SECONDS', 'AMELIA_MODEL_RETRIES'];
+
+export function runnerSettingsIn(variables: NodeJS.ProcessEnv): Record<string, string> {
+  return givenVariables(Object.fromEntries(RUNNER_SETTINGS.map((name) => [name, variables[name]])));
+}

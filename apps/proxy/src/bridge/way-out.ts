@@ -1,4 +1,4 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -6,6 +6,7 @@ import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { basicAuthorization, type EgressRefusal } from '@amelia/contracts';
 import { type Dial, isListed, parseEndpoint, RefusedError } from '@amelia/network';
+import { matchesSecret } from '../http/keys.ts';
 
 const LOOPBACK = '127.0.0.1';
 const USER = 'bridge';
@@ -26,12 +27,11 @@ export async function openWayOut(
   onRefusal?: (refusal: EgressRefusal) => void,
 ): Promise<WayOut> {
   const password = randomBytes(24).toString('hex');
-  const expected = Buffer.from(basicAuthorization(USER, password));
+  const expected = basicAuthorization(USER, password);
   const sockets = new Set<Duplex>();
 
   async function tunnel({ url = '', headers }: IncomingMessage, socket: Duplex): Promise<void> {
-    const offered = Buffer.from(headers['proxy-authorization'] ?? '');
-    if (offered.length !== expected.length || !timingSafeEqual(offered, expected)) {
+    if (!matchesSecret(headers['proxy-authorization'] ?? '', expected)) {
       return void socket.end('HTTP/1.1 407 Only for the bridge\r\nproxy-authenticate: Basic\r\n\r\n');
     }
     const endpoint = parseEndpoint(url);

@@ -1,8 +1,7 @@
 import type { LookupAddress } from 'node:dns';
-import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { JobClaims } from '@amelia/contracts';
-import { type Endpoint, isListed, PrivateHosts, RefusedError } from '@amelia/network';
+import { type Endpoint, isListed, PrivateHosts, RefusedError, socketReady } from '@amelia/network';
 import { Lookups, type Resolve } from './lookups.ts';
 
 const CONNECT_TIMEOUT_MS = 15_000;
@@ -29,7 +28,7 @@ export class Destinations {
 }
 
 /** Tries the addresses that were judged. A second lookup could give others. */
-async function connectTo(endpoint: Endpoint, addresses: LookupAddress[]): Promise<Socket> {
+function connectTo(endpoint: Endpoint, addresses: LookupAddress[]): Promise<Socket> {
   const socket = connect({
     ...endpoint,
     lookup: (_host, _options, found) => setImmediate(found, null, addresses),
@@ -39,9 +38,5 @@ async function connectTo(endpoint: Endpoint, addresses: LookupAddress[]): Promis
     keepAlive: true,
     keepAliveInitialDelay: 30_000,
   });
-  const giveUp = (): void =>
-    void socket.destroy(new Error(`no connection in ${CONNECT_TIMEOUT_MS / 1000} s`));
-  const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
-  await once(socket, 'connect').finally(() => clearTimeout(timer));
-  return socket;
+  return socketReady(socket, 'connect', CONNECT_TIMEOUT_MS);
 }

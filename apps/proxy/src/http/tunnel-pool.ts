@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import http, { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import type { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
-import type { Dial } from '@amelia/network';
+import { type Dial, socketReady } from '@amelia/network';
 
 /**
  * No request starts on an older tunnel. A gateway that is stopping cannot tell an idle tunnel from one
@@ -31,7 +30,7 @@ export class TunnelPool {
     connectWith(this.plain, ({ host, port }) => dial(String(host), Number(port)));
     connectWith(this.secure, async (options) => {
       const overTunnel = { ...options, socket: await dial(String(options.host), Number(options.port)) };
-      return handshake(startTls(overTunnel) as TLSSocket);
+      return socketReady(startTls(overTunnel) as TLSSocket, 'secureConnect', HANDSHAKE_TIMEOUT_MS);
     });
   }
 
@@ -78,12 +77,4 @@ function retireLater(agent: http.Agent, socket: Duplex): void {
   }, REUSE_MS).unref();
   // An error that comes before a request listens is seen by it as a closed connection.
   socket.on('error', () => {}).once('close', () => clearTimeout(timer));
-}
-
-async function handshake(socket: TLSSocket): Promise<TLSSocket> {
-  const giveUp = (): void =>
-    void socket.destroy(new Error(`no TLS handshake in ${HANDSHAKE_TIMEOUT_MS / 1000} s`));
-  const timer = setTimeout(giveUp, HANDSHAKE_TIMEOUT_MS).unref();
-  await once(socket, 'secureConnect').finally(() => clearTimeout(timer));
-  return socket;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { decodeText, parseJson } from '../http/bodies.ts';
 import { CheckedMessages } from './checked-messages.ts';
 import { FORMATS } from './formats/index.ts';
-import { type JsonObject, quote, refuse } from './formats/provider-format.ts';
+import { type JsonObject, quote, refuse, refuseField } from './formats/provider-format.ts';
 import { countKeys, outline } from './json-outline.ts';
 
 const requestSchema = z.object({ model: z.string(), stream: z.boolean().nullish() });
@@ -42,7 +42,7 @@ export class Admission {
     else parseOrRefuse(z.object({}), parsed);
     const body = parsed as JsonObject;
     for (const field of Object.keys(body)) {
-      if (!format.fields.has(field)) refuse(`the field ${quote(field)}`, 'Leave it out.');
+      if (!format.fields.has(field)) refuseField(field);
     }
     format.checkContent(body);
     return body;

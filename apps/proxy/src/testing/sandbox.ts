@@ -6,7 +6,8 @@ import type { EgressGrant, EgressRefusal } from '@amelia/contracts';
 import { egressEnvironment } from '@amelia/network';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { createAuthority, startEgress } from '../index.ts';
+import { createAuthority } from '../egress/authority.ts';
+import { startEgress } from '../egress/egress.ts';
 import { LOOPBACK, startHost, startTestGateway, type TestGateway, type TestHost } from './network.ts';
 
 export interface TestSandbox {

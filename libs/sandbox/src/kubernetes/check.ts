@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Finding, Profile } from '@amelia/contracts';
+import { type Finding, findingsOf, type Profile } from '@amelia/contracts';
 import type { Cluster } from './cluster.ts';
 import { StartFailure } from './obstacles.ts';
 import { LABELS } from './pod-labels.ts';
@@ -7,6 +7,9 @@ import { Pod } from './pod.ts';
 
 /** A check has someone waiting for it. */
 export const CHECK_TIMEOUT_SECONDS = 120;
+
+const POD_FINDINGS = findingsOf('pods');
+const ISOLATION_FINDINGS = findingsOf('isolation');
 
 /** Starts a pod as a job of this profile would, asks its sidecar about the network, and gives it no job. */
 export async function checkPods(cluster: Cluster, profile: Profile): Promise<Finding[]> {
@@ -17,7 +20,7 @@ export async function checkPods(cluster: Cluster, profile: Profile): Promise<Fin
     await pod.create({ labels: { [LABELS.role]: 'doctor' }, profile });
     const [link] = await Promise.all([pod.dial(), pod.running]);
     const message = `A pod of ${profile.image ?? settings.defaults.image} started in ${settings.namespace}.`;
-    return [{ check: 'pods', status: 'ok', message, remedy: null }, isolation(await link.problem)];
+    return [POD_FINDINGS.ok(message), isolation(await link.problem)];
   };
   try {
     const lost = pod.lost.then((ending) => noPod(ending, "See `kubectl get events` in the jobs' namespace."));
@@ -31,18 +34,16 @@ export async function checkPods(cluster: Cluster, profile: Profile): Promise<Fin
 }
 
 function isolation(problem: string | null): Finding {
-  if (!problem) {
-    const message = 'The pod reached the gateway, and not the port that its policy forbids.';
-    return { check: 'isolation', status: 'ok', message, remedy: null };
-  }
+  if (!problem)
+    return ISOLATION_FINDINGS.ok('The pod reached the gateway, and not the port that its policy forbids.');
   // The sidecar gives the cause, and then the way out.
   const [message = problem, ...remedy] = problem.split(/(?<=\.) (?=[A-Z])/);
-  return { check: 'isolation', status: 'failed', message, remedy: remedy.join(' ') };
+  return ISOLATION_FINDINGS.failed(message, remedy.join(' '));
 }
 
 function noPod(message: string, remedy: string): Finding[] {
   return [
-    { check: 'pods', status: 'failed', message, remedy },
+    POD_FINDINGS.failed(message, remedy),
     { check: 'isolation', status: 'warning', message: 'It takes a running pod to check.', remedy: null },
   ];
 }

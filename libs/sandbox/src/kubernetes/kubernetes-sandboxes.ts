@@ -1,15 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import {
-  type Finding,
-  givenVariables,
-  type Handover,
-  type KubernetesSettings,
-  type Profile,
-} from '@amelia/contracts';
+import type { Finding, Handover, KubernetesSettings, Profile } from '@amelia/contracts';
 import { hostPatternOf, modelHostsOf, signJobToken } from '@amelia/network';
 import { KubeConfig } from '@kubernetes/client-node';
 import type { JobStandings, Sandbox, SandboxProvider, SandboxRequest } from '../sandbox.ts';
-import { RUNNER_SETTINGS } from '../unattended.ts';
+import { runnerSettingsIn } from '../unattended.ts';
 import { ApiRequests } from './api-requests.ts';
 import { checkPods } from './check.ts';
 import type { Cluster } from './cluster.ts';
@@ -42,9 +36,7 @@ export class KubernetesSandboxes implements SandboxProvider {
     const cluster = {
       settings,
       pods: new Pods(config, requests, settings.namespace),
-      runnerSettings: givenVariables(
-        Object.fromEntries(RUNNER_SETTINGS.map((name) => [name, variables[name]])),
-      ),
+      runnerSettings: runnerSettingsIn(variables),
     };
     const { warm_pool, namespace } = settings;
     this.pool =

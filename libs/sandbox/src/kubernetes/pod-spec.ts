@@ -7,8 +7,8 @@ import {
   type SidecarEnvironment,
   WARM_POD_VARIABLE,
 } from '@amelia/contracts';
-import { egressEnvironment } from '@amelia/network';
 import type { V1Container, V1EnvVar, V1Pod, V1VolumeMount } from '@kubernetes/client-node';
+import { shellEgressEnvironment } from '../closed-network.ts';
 import { GIT_CONFIG, UNATTENDED } from '../unattended.ts';
 import { installationLabels } from './pod-labels.ts';
 
@@ -126,10 +126,6 @@ function runner(
     AMELIA_PROXY_KEY: PLACEHOLDER_KEY,
     AMELIA_WORK_DIR: MOUNT_PATHS.work,
   };
-  // Node reads these as it starts, when the runner's has no use for them and the file may not be there yet.
-  const egress = Object.entries(egressEnvironment(`http://127.0.0.1:${SIDECAR_PORTS.egress}`, CA_FILE)).map(
-    ([name, value]): [string, string] => [name.replace(/^NODE_/, 'AMELIA_SHELL_NODE_'), value],
-  );
   return {
     name: CONTAINERS.runner,
     image: profile.image ?? defaults.image,
@@ -137,7 +133,7 @@ function runner(
     workingDir: MOUNT_PATHS.work,
     env: variables({
       ...UNATTENDED,
-      ...Object.fromEntries(egress),
+      ...shellEgressEnvironment(CA_FILE),
       ...runnerSettings,
       ...protocol,
       ...(isWarm && WARM),

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { LAST_WORDS_CHARS, withLastWords } from '../last-words.ts';
+import { describeExit, LAST_WORDS_CHARS } from '../last-words.ts';
 
 export interface RunnerProcess {
   readonly exited: Promise<string>;
@@ -26,10 +26,7 @@ export function spawnRunner(
   const exited = new Promise<string>((report) => {
     child.on('error', (error) => report(`The runner could not start: ${error.message}`));
     child.on('exit', () => setTimeout(() => child.stderr.destroy(), STDERR_GRACE_MS).unref());
-    child.on('close', (status, signal) => {
-      const ending = signal ? `was killed by ${signal}` : `exited with status ${status}`;
-      report(withLastWords(`The runner ${ending}`, stderr));
-    });
+    child.on('close', (status, signal) => report(describeExit('runner', { status, signal, stderr })));
   });
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-LAST_WORDS_CHARS);

@@ -1,7 +1,6 @@
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
 import {
-  givenVariables,
   RELAY_PATHS,
   type RunnerEnvironment,
   SIDECAR_PORTS,
@@ -12,7 +11,7 @@ import { modelHostsOf } from '@amelia/network';
 import { withBaseAt } from '../base-at.ts';
 import { shellEgressEnvironment } from '../closed-network.ts';
 import type { SandboxRequest } from '../sandbox.ts';
-import { GIT_CONFIG, RUNNER_SETTINGS, UNATTENDED } from '../unattended.ts';
+import { GIT_CONFIG, runnerSettingsIn, UNATTENDED } from '../unattended.ts';
 import { keysKept, keysPassed } from './model-way.ts';
 import type { Offer } from './tunnel-server.ts';
 
@@ -77,7 +76,7 @@ function runnerEnvironment(placeholderKey: string): Record<string, string> {
   return {
     ...UNATTENDED,
     ...shellEgressEnvironment(RELAY_PATHS.certificate),
-    ...givenVariables(Object.fromEntries(RUNNER_SETTINGS.map((name) => [name, process.env[name]]))),
+    ...runnerSettingsIn(process.env),
     ...protocol,
     AMELIA_LIFELINE: 'stdin',
     AMELIA_OWN_FILE_SYSTEM: 'true',

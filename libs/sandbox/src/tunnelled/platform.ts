@@ -2,7 +2,7 @@ import type { Duplex } from 'node:stream';
 import { AmeliaError, type Profile } from '@amelia/contracts';
 
 /** Has Node 24, git and bash, and the usual tools to build with. */
-export const DEFAULT_IMAGE = 'docker.io/library/node:24-bookworm';
+const DEFAULT_IMAGE = 'docker.io/library/node:24-bookworm';
 
 export interface MachineOrder {
   readonly name: string;

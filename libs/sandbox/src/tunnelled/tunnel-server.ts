@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { type RelayOrder, relayEndingSchema, TUNNEL_ROUTES } from '@amelia/contracts';
 import { answerThrough, splice } from '@amelia/network/tunnel';
 import { create } from 'tar';
-import { withLastWords } from '../last-words.ts';
+import { describeExit } from '../last-words.ts';
 
 const MAX_ENDING_BYTES = 16_384;
 
@@ -63,9 +63,6 @@ async function readEnding(stream: ServerHttp2Stream): Promise<string> {
     body += text as string;
     if (body.length > MAX_ENDING_BYTES) throw new Error('The relay said too much.');
   }
-  const { program, status, signal, stderr } = relayEndingSchema.parse(JSON.parse(body));
-  return withLastWords(
-    `The ${program} ${signal ? `was killed by ${signal}` : `exited with status ${status}`}`,
-    stderr,
-  );
+  const ending = relayEndingSchema.parse(JSON.parse(body));
+  return describeExit(ending.program, ending);
 }

@@ -6,6 +6,7 @@ import {
   type ProviderFormat,
   refuseRemoteContent,
   refuseServerTool,
+  words,
 } from './provider-format.ts';
 
 const FIELDS = `
@@ -32,7 +33,7 @@ export const anthropic: ProviderFormat = {
   endpoint: (baseUrl) => `${baseUrl.replace(/\/v1$/, '')}/v1/messages`,
   credentials: (key) => ({ 'x-api-key': key }),
   headers: ['anthropic-version', 'anthropic-beta'],
-  fields: new Set(FIELDS.trim().split(/\s+/)),
+  fields: words(FIELDS),
 
   checkContent(body) {
     for (const { type } of objectsIn(body.tools)) {

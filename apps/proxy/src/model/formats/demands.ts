@@ -1,7 +1,7 @@
 import { LEAST_THINKING_TOKENS } from '@amelia/contracts';
 
 /** A shorter reply could hardly hold a tool call. */
-export const LEAST_OUTPUT_TOKENS = 256;
+const LEAST_OUTPUT_TOKENS = 256;
 
 /** What a request asks of the model, beyond the text that can be seen in it. */
 export interface Demands {

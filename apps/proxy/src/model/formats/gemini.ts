@@ -3,10 +3,10 @@ import {
   type JsonObject,
   pathSegment,
   type ProviderFormat,
-  quote,
-  refuse,
+  refuseField,
   refuseRemoteContent,
   refuseServerTool,
+  words,
 } from './provider-format.ts';
 
 // Google reads each key in two spellings, and names a kind of tool or part by its key. So the keys are listed at
@@ -85,12 +85,4 @@ function listed(value: unknown, keys: ReadonlySet<string>, refuseKey = refuseFie
   if (typeof value !== 'object' || value === null) return [];
   for (const key in value) if (!keys.has(key)) refuseKey(key);
   return [value as JsonObject];
-}
-
-function refuseField(key: string): never {
-  refuse(`the field ${quote(key)}`, 'Leave it out.');
-}
-
-function words(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
 }

@@ -7,6 +7,7 @@ import {
   type ProviderFormat,
   refuseRemoteContent,
   refuseServerTool,
+  words,
 } from './provider-format.ts';
 
 const FIELDS = `
@@ -24,7 +25,7 @@ export const openAiChat: ProviderFormat = {
   endpoint: (baseUrl) => `${baseUrl}/chat/completions`,
   credentials: (key) => ({ authorization: `Bearer ${key}` }),
   headers: ['http-referer', 'x-title', 'x-openrouter-title', 'x-session-id'],
-  fields: new Set(FIELDS.trim().split(/\s+/)),
+  fields: words(FIELDS),
 
   checkContent(body) {
     checkTools(body);

@@ -7,6 +7,7 @@ import {
   type ProviderFormat,
   refuseRemoteContent,
   refuseServerTool,
+  words,
 } from './provider-format.ts';
 
 // Not `background`, whose usage never passes the meter. Nor `previous_response_id`, `conversation` and
@@ -44,7 +45,7 @@ export const openAiResponses: ProviderFormat = {
     'session-id',
     'x-openai-internal-codex-responses-lite',
   ],
-  fields: new Set(FIELDS.trim().split(/\s+/)),
+  fields: words(FIELDS),
 
   checkContent(body) {
     checkTools(body);

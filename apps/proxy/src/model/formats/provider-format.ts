@@ -32,6 +32,10 @@ export function refuse(what: string, wayOut: string): never {
   throw new AmeliaError('FORBIDDEN', `Amelia's proxy does not pass on ${what}. ${wayOut}`);
 }
 
+export function refuseField(key: string): never {
+  refuse(`the field ${quote(key)}`, 'Leave it out.');
+}
+
 export function refuseServerTool(type: unknown): never {
   refuse(
     `tools of type ${quote(type)}, which the provider would run`,
@@ -41,6 +45,10 @@ export function refuseServerTool(type: unknown): never {
 
 export function refuseRemoteContent(type: unknown): never {
   refuse(`${quote(type)} content that the provider might fetch`, 'Put the data itself in the request.');
+}
+
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
 }
 
 export function quote(value: unknown): string {
