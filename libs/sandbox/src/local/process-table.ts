@@ -12,6 +12,8 @@ export interface ProcessEntry {
   readonly isMarked: boolean;
 }
 
+const READ_AT_ONCE = 32;
+
 /** The living processes of this machine. */
 export async function listProcesses(marker: string): Promise<ProcessEntry[]> {
   const assignment = `${MARKER_VARIABLE}=${marker}`;
@@ -21,19 +23,25 @@ export async function listProcesses(marker: string): Promise<ProcessEntry[]> {
 }
 
 async function listFromProc(assignment: string): Promise<ProcessEntry[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const processes: ProcessEntry[] = [];
-  for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
-    // A process may be gone by now, or be another user's.
-    const read = (file: string): Promise<string> =>
-      readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
-    const [stat, environment] = await Promise.all([read('stat'), read('environ')]);
-    // These follow the command's name, which may itself hold spaces and brackets.
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (!state || state === 'Z') continue;
-    const isMarked = environment.split('\0').includes(assignment);
-    processes.push({ pid: Number(pid), parent: Number(parent), group: Number(group), isMarked });
+  // One by one, the reads would wait for thousands of turns of a busy worker's event loop.
+  for (let first = 0; first < pids.length; first += READ_AT_ONCE) {
+    const some = pids.slice(first, first + READ_AT_ONCE).map((pid) => readProcess(pid, assignment));
+    processes.push(...(await Promise.all(some)).filter((entry) => entry !== null));
   }
   return processes;
+}
+
+async function readProcess(pid: string, assignment: string): Promise<ProcessEntry | null> {
+  // A process may be gone by now, or be another user's.
+  const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
+  const [stat, environment] = await Promise.all([read('stat'), read('environ')]);
+  // These follow the command's name, which may itself hold spaces and brackets.
+  const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!state || state === 'Z') return null;
+  const isMarked = environment.split('\0').includes(assignment);
+  return { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked };
 }
 
 async function listFromPs(assignment: string): Promise<ProcessEntry[]> {

@@ -7,10 +7,13 @@ const POLL_MS = 10;
 
 /** Kills a sandbox's processes, and looks again until none is left, since they may fork meanwhile. */
 export async function endProcesses(marker: string): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  let deadline: number | undefined;
   for (;;) {
     const members = membersOfSandbox(await listProcesses(marker));
     if (members.length === 0) return;
+    for (const group of new Set(members.map((member) => member.group))) killGroup(group);
+    // Counted from the first kill, since on a busy machine the first look alone may take long.
+    deadline ??= Date.now() + PATIENCE_MS;
     if (Date.now() > deadline) {
       const pids = members.map(({ pid }) => pid).join(', ');
       throw new AmeliaError(
@@ -18,7 +21,7 @@ export async function endProcesses(marker: string): Promise<void> {
         `A sandbox's processes (${pids}) do not end. End them by hand.`,
       );
     }
-    for (const group of new Set(members.map((member) => member.group))) killGroup(group);
+
     await sleep(POLL_MS);
   }
 }
