@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { cachePath } from './cache-path.js';
-import { condaForge, install } from './cache.js';
+import { condaForge, install } from './install.js';
 
 /**
  * A third party packs these, so they are the last resort.
@@ -39,7 +39,7 @@ function holdsNode24(folder) {
   return status === 0 && stdout.startsWith('v24.');
 }
 
-/** @returns {import('./cache.js').Installer[]} */
+/** @returns {import('./install.js').Installer[]} */
 function npmInstallers() {
   const build = NPM_BUILDS[`${process.platform}-${process.arch}`];
   if (!build) return [];

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { cachePath } from '../bin/cache-path.js';
-import { install } from '../bin/cache.js';
+import { install } from '../bin/install.js';
 
 /** Keep k8s/cli-agents.Dockerfile at the same versions. */
 const PROGRAMS = [

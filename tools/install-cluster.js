@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { cachePath } from '../bin/cache-path.js';
-import { condaForge, install } from '../bin/cache.js';
+import { condaForge, install } from '../bin/install.js';
 
 const CONDA_PACKAGES = [
   'kubernetes-server=1.34',

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachePath } from '../bin/cache-path.js';
-import { condaForge, install } from '../bin/cache.js';
+import { condaForge, install } from '../bin/install.js';
 
 const folder = cachePath('servers');
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
@@ -67,6 +67,24 @@ it('keeps compiled code in the cache folder, and runs without one', async () => 
     expect(await onNode24()).toMatchObject({ exitCode: 0, stderr: '' });
   const kept = await readdir(join(usual.home, 'cache/amelia/compiled'), { recursive: true });
   expect(kept.length).toBeGreaterThan(1);
+});
+
+it('keeps the compiled code of the latest three builds, and removes the rest', async () => {
+  const { home, put, onNode24 } = await machine({});
+  const cache = join(home, 'cache/amelia/compiled');
+  for (const [seconds, build] of ['c-oldest', 'b-older', 'a-old'].entries()) {
+    await put(`cache/amelia/compiled/${build}/entry`, '');
+    await utimes(join(cache, build), seconds, seconds);
+  }
+  const current = expect.stringContaining(process.version);
+
+  await onNode24();
+  await onNode24();
+  expect((await readdir(cache)).sort()).toEqual(['a-old', 'b-older', current]);
+
+  await put('dist/cli.js', `${CLI}// Built again.`);
+  await onNode24();
+  expect((await readdir(cache)).sort()).toEqual(['a-old', current, current]);
 });
 
 it('says how to build when there is no build', async () => {
