@@ -14,7 +14,7 @@ import { waitingQuestion, type WorkflowState } from '@amelia/workflow';
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { runSummaryOf } from '../runs/run-reader.ts';
-import { summaryOf } from '../workflows/workflow-reader.ts';
+import { workflowSummaryOf } from '../workflows/workflow-reader.ts';
 
 const SUMMARY_CHARS = 400;
 
@@ -56,7 +56,7 @@ export class InboxController {
     );
     return {
       items: oldest.flatMap((run) =>
-        run.kind === 'workflow' ? { ...waitOf(run), workflow: summaryOf(run) } : [],
+        run.kind === 'workflow' ? { ...waitOf(run), workflow: workflowSummaryOf(run) } : [],
       ),
       runs: oldest.flatMap((run) =>
         run.kind === 'workflow' ? [] : { ...waitOf(run), run: runSummaryOf(run) },

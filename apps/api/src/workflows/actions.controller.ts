@@ -14,6 +14,7 @@ import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Decisions } from './decisions.ts';
 
+/** What people can do only to a workflow. `ControlsController` has what they can do to any run. */
 @ApiTags('workflows')
 @Controller('api/workflows/:workflow_id')
 export class ActionsController {

@@ -38,7 +38,7 @@ export class WorkflowReader {
     // Counting would repeat the search.
     const isWhole = !cursor && !has_more;
     return {
-      workflows: page.map(summaryOf),
+      workflows: page.map(workflowSummaryOf),
       total: isWhole
         ? Math.min(page.length, max_total ?? Infinity)
         : await this.workflows.count(filter, max_total),
@@ -51,7 +51,7 @@ export class WorkflowReader {
     const workflow = await this.workflows.get(id);
     const { plan, approval, result, pull_request, protected_change, follow_up } = workflow.state;
     return {
-      ...summaryOf(workflow),
+      ...workflowSummaryOf(workflow),
       ...(await this.runs.standing(workflow)),
       task_description: workflow.description,
       issue: workflow.issue,
@@ -69,7 +69,7 @@ export class WorkflowReader {
   }
 }
 
-export function summaryOf(workflow: ListedWorkflow): WorkflowSummary {
+export function workflowSummaryOf(workflow: ListedWorkflow): WorkflowSummary {
   const { issue_id, title, stage, branch } = workflow;
   return { ...outlineOf(workflow), issue_id, task_title: title, stage, branch };
 }

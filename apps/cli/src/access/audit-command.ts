@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult } from '../terminal/output.ts';
 
 export function addAuditCommand(program: Command): void {
   const { action, target, actor, limit, cursor } = auditQuerySchema.shape;
@@ -21,10 +21,11 @@ export function addAuditCommand(program: Command): void {
 
 async function show({ json, ...query }: Partial<AuditQuery> & JsonOption, command: Command): Promise<void> {
   const page = await ApiClient.for(contextOf(command)).get(auditPageSchema, '/audit', query);
-  const lines =
-    page.entries.length > 0
-      ? table([['AT', 'WHO', 'FROM', 'ACTION', 'TARGET', 'DETAILS'], ...page.entries.map(rowOf)])
-      : ['Nothing of the kind is on record.'];
+  const lines = listing(
+    ['AT', 'WHO', 'FROM', 'ACTION', 'TARGET', 'DETAILS'],
+    page.entries.map(rowOf),
+    'Nothing of the kind is on record.',
+  );
   printResult({ json }, page, ...lines, ...(page.cursor ? [`For more, add: --cursor ${page.cursor}`] : []));
 }
 

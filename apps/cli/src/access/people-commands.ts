@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult } from '../terminal/output.ts';
 
 export function addPeopleCommands(program: Command): void {
   const people = program.command('people').description('those who have signed in, for an admin');
@@ -23,10 +23,7 @@ export function addPeopleCommands(program: Command): void {
 async function list(options: JsonOption, command: Command): Promise<void> {
   const { people } = await ApiClient.for(contextOf(command)).get(peopleListSchema, '/people');
   const rows = people.map((one) => [one.id, one.name, one.role ?? '-', one.signed_in_at, one.ids.join(', ')]);
-  const lines =
-    rows.length > 0
-      ? table([['ID', 'NAME', 'ROLE', 'SIGNED IN', 'KNOWN AS'], ...rows])
-      : ['Nobody has signed in yet.'];
+  const lines = listing(['ID', 'NAME', 'ROLE', 'SIGNED IN', 'KNOWN AS'], rows, 'Nobody has signed in yet.');
   printResult(options, { people }, ...lines);
 }
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table, warn } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult, warn } from '../terminal/output.ts';
 
 const UNIT_SECONDS: Record<string, number> = { m: 60, h: 3_600, d: DAY_SECONDS };
 
@@ -68,10 +68,11 @@ async function list(options: JsonOption & { all?: boolean }, command: Command): 
   const rows = tokens.map(({ id, name, kind, owner, role, expires_at, last_used_at }) =>
     [id, name, kind, owner, role, expires_at, last_used_at].map((cell) => cell ?? '-'),
   );
-  const lines =
-    rows.length > 0
-      ? table([['ID', 'NAME', 'KIND', 'OWNER', 'ROLE', 'EXPIRES', 'LAST USED'], ...rows])
-      : ['No tokens yet. Make one with: amelia token create NAME'];
+  const lines = listing(
+    ['ID', 'NAME', 'KIND', 'OWNER', 'ROLE', 'EXPIRES', 'LAST USED'],
+    rows,
+    'No tokens yet. Make one with: amelia token create NAME',
+  );
   printResult(options, { tokens }, ...lines);
 }
 

@@ -17,7 +17,7 @@ export interface Answer {
 
 /** Loading `fetch` takes longer than most commands do, and it takes no agent. So it is kept for following redirects. */
 export async function exchange(url: string, outgoing: Outgoing, agent?: Agent): Promise<Answer> {
-  const answer = await ask(url, outgoing, agent);
+  const answer = await requestOnce(url, outgoing, agent);
   // A pinned certificate is the only one to trust, so nothing may lead away from its server.
   if (agent || !REDIRECTS.includes(answer.status)) return answer;
   answer.body.destroy();
@@ -25,7 +25,7 @@ export async function exchange(url: string, outgoing: Outgoing, agent?: Agent): 
   return { status, body: Readable.from(body ?? []) };
 }
 
-async function ask(url: string, { body, ...options }: Outgoing, agent?: Agent): Promise<Answer> {
+async function requestOnce(url: string, { body, ...options }: Outgoing, agent?: Agent): Promise<Answer> {
   const request = url.startsWith('https:') ? (await import('node:https')).request : httpRequest;
   return new Promise((resolve, reject) => {
     request(url, { ...options, agent }, (answer) =>

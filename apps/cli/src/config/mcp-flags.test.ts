@@ -1,10 +1,10 @@
 import { PROFILE_DEFAULTS } from '@amelia/contracts';
 import { Command } from 'commander';
 import { expect, it } from 'vitest';
-import { changesFrom, withProfileFlags } from './profile-flags.ts';
+import { changesFrom, withProfileSettings } from './profile-flags.ts';
 
 function serversAfter(flags: string[], mcp_servers = []) {
-  const command = withProfileFlags(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
+  const command = withProfileSettings(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
   return changesFrom(command.parse(flags, { from: 'user' }), { ...PROFILE_DEFAULTS, mcp_servers })
     .mcp_servers;
 }

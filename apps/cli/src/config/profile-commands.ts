@@ -7,9 +7,9 @@ import {
 } from '@amelia/contracts';
 import type { Command } from 'commander';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table, warn } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult, warn } from '../terminal/output.ts';
 import { withConfiguration } from './configuration.ts';
-import { changesFrom, changesNothing, withProfileFlags } from './profile-flags.ts';
+import { changesFrom, changesNothing, withProfileSettings } from './profile-flags.ts';
 import { profileView } from './profile-view.ts';
 
 const NO_PROFILE = 'Create one with: amelia config profile create dev --driver api --model MODEL --activate';
@@ -25,8 +25,8 @@ export function addProfileCommands(config: Command): void {
       .option(...JSON_OPTION);
   const name = ['<name>', "the profile's name", profileName] as const;
 
-  withProfileFlags(subcommand('create', 'create a profile').argument(...name)).action(create);
-  withProfileFlags(
+  withProfileSettings(subcommand('create', 'create a profile').argument(...name)).action(create);
+  withProfileSettings(
     subcommand('edit', 'change a profile; an empty value clears a setting').argument(...name),
   ).action(edit);
   subcommand('list', 'list the profiles').action(list);
@@ -94,10 +94,11 @@ async function list(options: JsonOption, command: Command): Promise<void> {
     one.model ?? '',
     one.test_command ?? '',
   ]);
-  const lines =
-    rows.length > 0
-      ? table([['NAME', 'ACTIVE', 'DRIVER', 'MODEL', 'TESTS'], ...rows])
-      : [`No profiles yet. ${NO_PROFILE}`];
+  const lines = listing(
+    ['NAME', 'ACTIVE', 'DRIVER', 'MODEL', 'TESTS'],
+    rows,
+    `No profiles yet. ${NO_PROFILE}`,
+  );
   printResult(options, { profiles }, ...lines);
 }
 

@@ -176,7 +176,7 @@ const FLAGS: Flag[] = [
   { field: 'deliver', usage: '--deliver <where>', about: 'where the result goes', choices: DELIVERIES },
 ];
 
-export function withProfileFlags(command: Command): Command {
+export function withProfileSettings(command: Command): Command {
   for (const { field, usage, about, choices, parse } of FLAGS) {
     const initial = field === 'sandbox' ? null : PROFILE_DEFAULTS[field];
     const option = new Option(usage, typeof initial === 'object' ? about : `${about}; at first ${initial}`);

@@ -2,10 +2,10 @@ import { PROFILE_DEFAULTS } from '@amelia/contracts';
 import { Command } from 'commander';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { changesFrom, withProfileFlags } from './profile-flags.ts';
+import { changesFrom, withProfileSettings } from './profile-flags.ts';
 
 function changes(args: string[], current = {}) {
-  const command = withProfileFlags(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
+  const command = withProfileSettings(new Command().exitOverride().configureOutput({ writeErr: () => {} }));
   return changesFrom(command.parse(args, { from: 'user' }), { ...PROFILE_DEFAULTS, ...current });
 }
 

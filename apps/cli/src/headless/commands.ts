@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { agentRequestSchema, AmeliaError, modelSchema, usdSchema } from '@amelia/contracts';
+import { agentRequestSchema, AmeliaError, usdSchema } from '@amelia/contracts';
 import { findFolder, requireFolder } from '@amelia/workspace';
 import type { Command } from 'commander';
 import { withOwnServer } from '../client/with-server.ts';
 import { contextOf } from '../context.ts';
-import { type ProfileFlags, runIdSchema, withProfileFlags } from '../runs/run-options.ts';
+import { type ProfileFlags, runIdSchema, withModelFlag, withProfileFlags } from '../runs/run-options.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
 import { JSON_OPTION, type JsonOption, warn } from '../terminal/output.ts';
 import { Bookmarks } from './bookmarks.ts';
@@ -27,9 +27,8 @@ export function addHeadlessCommands(program: Command): void {
     .command('run')
     .description('work on a task until it is done; exits 0 if the run is completed')
     .requiredOption('--task <text>', 'what the agent is to do', checkedBy(agentRequestSchema.shape.task))
-    .requiredOption('--workspace <folder>', 'the folder that it changes, a git repository or not')
-    .option('--model <id>', "in place of the profile's model", checkedBy(modelSchema));
-  withProfileFlags(start)
+    .requiredOption('--workspace <folder>', 'the folder that it changes, a git repository or not');
+  withProfileFlags(withModelFlag(start))
     .option('--patch <file>', 'write what has changed in the folder, as a patch')
     .option('--trajectory <file>', 'write the whole record, as an ATIF trajectory')
     .option('--prediction <file>', "add a line to this file of SWE-bench's predictions")

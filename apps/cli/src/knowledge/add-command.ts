@@ -12,7 +12,14 @@ import {
 import type { Command } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
-import { type JsonOption, plainLine, print, printResult, showProgress, warn } from '../terminal/output.ts';
+import {
+  type JsonOption,
+  plainLine,
+  print,
+  printResult,
+  showProgressLine,
+  warn,
+} from '../terminal/output.ts';
 import { type DocumentFile, type RefusedFile, selectFiles, unreadable } from './files.ts';
 import { scopeOf, type ScopeOption } from './scope.ts';
 import { counted, progressOf } from './views.ts';
@@ -31,7 +38,7 @@ export async function add(paths: string[], options: AddOptions, command: Command
   // All are sent before any is waited for, so that Ctrl+C during the wait loses nothing.
   const sent: AddedDocument[] = [];
   for (const [index, file] of files.entries()) {
-    showProgress(`[${index + 1}/${files.length}] sending ${file.name}`);
+    showProgressLine(`[${index + 1}/${files.length}] sending ${file.name}`);
     const answer = await send(api, file, scope);
     if ('problem' in answer) refused.push(answer);
     else sent.push(answer);
@@ -77,7 +84,7 @@ async function follow(api: ApiClient, sent: KnowledgeDocument, place: string): P
   for (;;) {
     const document = await api.get(knowledgeDocumentSchema, `/knowledge/${sent.id}`);
     if (isAtRest(document)) return document;
-    showProgress(`${place} ${progressOf(document)} ${document.name}`);
+    showProgressLine(`${place} ${progressOf(document)} ${document.name}`);
     await sleep(POLL_MS);
   }
 }

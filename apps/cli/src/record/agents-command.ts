@@ -5,7 +5,7 @@ import type { ApiClient } from '../client/api-client.ts';
 import { withServer } from '../client/with-server.ts';
 import { runIdSchema } from '../runs/run-options.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult } from '../terminal/output.ts';
 
 const TASK_CHARS = 60;
 
@@ -22,8 +22,8 @@ export function addAgentsCommand(program: Command): void {
 
 async function showAgents(api: ApiClient, id: string, options: JsonOption): Promise<void> {
   const list = await api.get(runAgentListSchema, `/runs/${id}/agents`);
-  const rows = [['AGENT', 'STATUS', 'STEPS', 'COST', 'TASK'], ...list.agents.map(rowOf)];
-  printResult(options, list, ...(rows.length > 1 ? table(rows) : ['No agent has begun yet.']));
+  const headings = ['AGENT', 'STATUS', 'STEPS', 'COST', 'TASK'];
+  printResult(options, list, ...listing(headings, list.agents.map(rowOf), 'No agent has begun yet.'));
 }
 
 function rowOf({ id, role, depth, status, steps, token_usage, task }: RunAgent): string[] {

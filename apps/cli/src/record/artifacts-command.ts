@@ -5,7 +5,7 @@ import type { ApiClient } from '../client/api-client.ts';
 import { withServer } from '../client/with-server.ts';
 import { runIdSchema } from '../runs/run-options.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, plain, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, plain, printResult } from '../terminal/output.ts';
 import { download } from './download.ts';
 
 interface ArtifactOptions extends JsonOption {
@@ -35,8 +35,7 @@ async function list(api: ApiClient, id: string, options: JsonOption): Promise<vo
     size_bytes.toLocaleString('en'),
     description,
   ]);
-  const lines =
-    rows.length > 0 ? table([['NAME', 'BYTES', 'WHAT'], ...rows]) : ['This run has no artifacts.'];
+  const lines = listing(['NAME', 'BYTES', 'WHAT'], rows, 'This run has no artifacts.');
   printResult(options, result, ...lines);
 }
 

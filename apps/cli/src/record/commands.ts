@@ -11,7 +11,7 @@ import {
 import type { Command } from 'commander';
 import { WorkflowClient } from '../client/workflow-client.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, plain, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, plain, printResult } from '../terminal/output.ts';
 import { WORKFLOW_ARGUMENT } from '../workflows/workflow-argument.ts';
 import { addAgentsCommand } from './agents-command.ts';
 import { addArtifactsCommand } from './artifacts-command.ts';
@@ -108,8 +108,7 @@ async function steps(name: string | undefined, options: JsonOption, command: Com
     model,
     summary,
   ]);
-  const lines =
-    rows.length > 0 ? table([['STEP', 'ROLE', 'MODEL', 'WHAT'], ...rows]) : ['No model has answered yet.'];
+  const lines = listing(['STEP', 'ROLE', 'MODEL', 'WHAT'], rows, 'No model has answered yet.');
   printResult(options, { steps: all, total: all.length }, lines.join('\n'));
 }
 

@@ -10,7 +10,7 @@ import {
 } from '@amelia/trajectory/replay';
 import { findWorktreeRoot, lookForCommit } from '@amelia/workspace';
 import { stopRequested } from '../server/signals.ts';
-import { ask } from '../terminal/ask.ts';
+import { ask, isYes } from '../terminal/ask.ts';
 import { type JsonOption, print, printResult, warn } from '../terminal/output.ts';
 import { planView, reportView, siteView } from './replay-views.ts';
 
@@ -34,7 +34,7 @@ export async function replayFile(file: string, options: ReplayOptions): Promise<
   const announcement = [...planView(plan), '', ...siteView(plan, site)].join('\n');
   if (options.dryRun) return printResult(options, plan, announcement);
   (options.json ? warn : print)(`${announcement}\n`);
-  if (process.stdin.isTTY && !options.yes && !/^y(es)?$/i.test((await ask('Run them? [y/N] ')) ?? '')) {
+  if (process.stdin.isTTY && !options.yes && !isYes(await ask('Run them? [y/N] '))) {
     throw new AmeliaError('INVALID_STATE', 'Nothing was run.');
   }
 

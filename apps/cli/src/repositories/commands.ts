@@ -2,7 +2,7 @@ import { type RegisteredRepository, repositoryNameSchema, repositorySchema } fro
 import type { Command } from 'commander';
 import { withConfiguration } from '../config/configuration.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult, table } from '../terminal/output.ts';
 import { changesFrom, withRepositoryFlags } from './flags.ts';
 
 const repositoryName = checkedBy(repositoryNameSchema);
@@ -54,10 +54,11 @@ async function edit(name: string, options: JsonOption & { url?: string }, comman
 async function list(options: JsonOption, command: Command): Promise<void> {
   const repositories = await withConfiguration(command, (configuration) => configuration.repositories.list());
   const rows = repositories.map((one) => [one.name, one.url, one.profile, one.jira_projects].map(shown));
-  const lines =
-    rows.length > 0
-      ? table([['NAME', 'URL', 'PROFILE', 'JIRA'], ...rows])
-      : ['No repository is registered, so any can be worked on. Add one with: amelia repo add URL'];
+  const lines = listing(
+    ['NAME', 'URL', 'PROFILE', 'JIRA'],
+    rows,
+    'No repository is registered, so any can be worked on. Add one with: amelia repo add URL',
+  );
   printResult(options, { repositories }, ...lines);
 }
 

@@ -9,7 +9,7 @@ import {
 import { type Command, Option } from 'commander';
 import { RunClient } from '../client/run-client.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, printResult } from '../terminal/output.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { addBrainstormCommands } from './brainstorm-commands.ts';
 import { addChatCommands } from './chat-commands.ts';
@@ -45,9 +45,6 @@ async function list({ json, ...query }: ListOptions, command: Command): Promise<
     worktree_name,
     title,
   ]);
-  const lines =
-    rows.length > 0
-      ? table([['RUN', 'KIND', 'STATUS', 'WHERE', 'TITLE'], ...rows])
-      : ['There is no such run.'];
+  const lines = listing(['RUN', 'KIND', 'STATUS', 'WHERE', 'TITLE'], rows, 'There is no such run.');
   printResult({ json }, page, ...lines);
 }

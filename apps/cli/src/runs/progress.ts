@@ -34,11 +34,11 @@ export function noResult(run: RunDetail, wayBack = `amelia resume ${run.id}`): A
   if (!failure_reason) return new AmeliaError('INVALID_STATE', `Run ${id} is ${status}.`);
   const caveat =
     kind === 'plan' ? ' A resumed run writes no plan file, so for that run `amelia plan` again.' : '';
-  const advice = naming(run, failure_reason).replaceAll(`amelia resume ${id}`, wayBack);
+  const advice = withRunId(run, failure_reason).replaceAll(`amelia resume ${id}`, wayBack);
   return new AmeliaError('INVALID_STATE', `Run ${id} failed. ${advice}${caveat}`);
 }
 
 /** With no id, `amelia resume` means the worktree's workflow, and not this run. */
-export function naming({ id }: RunDetail, advice: string): string {
+export function withRunId({ id }: RunDetail, advice: string): string {
   return advice.replace(/`amelia resume(?=`| --)/g, `$& ${id}`);
 }

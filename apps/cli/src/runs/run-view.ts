@@ -4,7 +4,7 @@ import { reviewView } from '../local/review-view.ts';
 import { plain, plainLine, styled, table } from '../terminal/output.ts';
 import { messageView, questionView } from '../workflows/exchange-views.ts';
 import { costView } from '../workflows/status-view.ts';
-import { naming } from './progress.ts';
+import { withRunId } from './progress.ts';
 
 /** `amelia status` for a run that is no workflow. */
 export function runView(run: RunDetail): string[] {
@@ -20,7 +20,7 @@ export function runView(run: RunDetail): string[] {
       ...run.led_to.map((next) => [kind === 'brainstorm' ? 'Handed to' : 'Followed by', next]),
       ['Run', id],
     ]),
-    ...(failure_reason ? ['', styled('red', naming(run, failure_reason))] : []),
+    ...(failure_reason ? ['', styled('red', withRunId(run, failure_reason))] : []),
     ...run.questions.flatMap((question) => ['', ...questionView(question)]),
     ...run.messages.flatMap((message) => ['', ...messageView(message)]),
     ...(run.reply ? ['', plain(run.reply)] : []),

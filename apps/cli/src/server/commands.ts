@@ -2,10 +2,11 @@ import { type ListenAddress, listenAddressSchema } from '@amelia/contracts';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { contextOf } from '../context.ts';
 import type { PartName } from './compose.ts';
-import type { ServiceOptions } from './serve-part.ts';
-import type { ListenOptions } from './serve.ts';
+import type { PartOptions } from './serve-part.ts';
+import type { ServeOptions } from './serve.ts';
 
 const PARTS: PartName[] = ['api', 'events', 'worker'];
+// As in the store, which is too large to load for a flag.
 const WORKER_ROLES = ['architect', 'developer', 'reviewer'];
 
 export function addServerCommands(program: Command): void {
@@ -31,7 +32,7 @@ export function addServerCommands(program: Command): void {
 
   listening('server', 'the same as dev, never with a console')
     .option('--reload', "restart when Amelia's own code is rebuilt")
-    .action(async (options: ListenOptions & { reload?: boolean }, command: Command) => {
+    .action(async (options: ServeOptions & { reload?: boolean }, command: Command) => {
       if (options.reload) await (await import('./reload.ts')).serveWithReload();
       else await serveAll(options, command);
     });
@@ -44,7 +45,7 @@ export function addServerCommands(program: Command): void {
       workerRoles,
     )
     .option('--no-dashboard', 'for the api: serve no console')
-    .action(async (part: PartName, options: ServiceOptions, command: Command) => {
+    .action(async (part: PartName, options: PartOptions, command: Command) => {
       if (options.role && part !== 'worker') command.error('error: --role is for a worker');
       await (await import('./serve-part.ts')).servePart(contextOf(command), part, options);
     });
@@ -56,7 +57,7 @@ export function addServerCommands(program: Command): void {
     .action(async (options: { yes?: boolean }) => (await import('../demo/demo.ts')).runDemo(options));
 }
 
-async function serveAll(options: ListenOptions, command: Command): Promise<void> {
+async function serveAll(options: ServeOptions, command: Command): Promise<void> {
   await (await import('./serve.ts')).serveAll(contextOf(command), options);
 }
 

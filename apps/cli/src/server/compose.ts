@@ -4,7 +4,7 @@ import { LOOPBACK } from '@amelia/contracts';
 import { events } from '@amelia/events';
 import { DEFAULT_PRICES_URL, PriceBook } from '@amelia/ledger';
 import { Access, type Log, type RunningService, type ServicePart, startService } from '@amelia/service';
-import { type Database, Settings, Tokens } from '@amelia/store';
+import { type Database, Settings, Tokens, WORKER_ROLES } from '@amelia/store';
 import { Trackers } from '@amelia/trackers';
 import { worker, type WorkerRole } from '@amelia/worker';
 import { BaseCache, GitCredentials } from '@amelia/workspace';
@@ -34,7 +34,7 @@ export interface Composition {
 /** The one place where the apps meet. */
 export async function compose(composition: Composition): Promise<RunningService> {
   const { context, database, log, host = LOOPBACK, port, tls, token, temporary } = composition;
-  const { parts = ['api', 'events', 'worker'], roles = ['architect', 'developer', 'reviewer'] } = composition;
+  const { parts = ['api', 'events', 'worker'], roles = [...WORKER_ROLES] } = composition;
   const { data, environment } = context;
   const trackers = new Trackers(environment);
   const gitCredentials = new GitCredentials(environment, trackers.github);

@@ -7,16 +7,16 @@ import type { PartName } from './compose.ts';
 import { listeningOf, localUrl } from './listening.ts';
 import { serviceLog } from './logs.ts';
 import { openDatabase } from './open-database.ts';
-import type { ListenOptions } from './serve.ts';
+import type { ServeOptions } from './serve.ts';
 import { stopRequested } from './signals.ts';
 import { StartupWait } from './startup-wait.ts';
 
-export interface ServiceOptions extends ListenOptions {
+export interface PartOptions extends ServeOptions {
   role?: WorkerRole[];
 }
 
 /** Runs the api, the events service or a worker alone, until it is asked to stop. */
-export async function servePart(context: Context, part: PartName, options: ServiceOptions): Promise<void> {
+export async function servePart(context: Context, part: PartName, options: PartOptions): Promise<void> {
   const { AMELIA_DATABASE_URL, AMELIA_TOKEN = null } = context.environment;
   if (!AMELIA_DATABASE_URL) {
     throw new AmeliaError(

@@ -9,12 +9,12 @@ import { openDatabase } from './open-database.ts';
 import { stopRequested } from './signals.ts';
 import { welcome } from './welcome.ts';
 
-export interface ListenOptions extends ListenFlags {
+export interface ServeOptions extends ListenFlags {
   dashboard?: boolean;
 }
 
 /** Runs api, events and every role's worker in this process, until it is asked to stop. */
-export async function serveAll(context: Context, options: ListenOptions): Promise<void> {
+export async function serveAll(context: Context, options: ServeOptions): Promise<void> {
   const { data } = context;
   const listening = listeningOf(options, context.environment);
   const { host, tls, isExposed } = listening;

@@ -22,7 +22,7 @@ import { type Command, Option } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, plain, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, plain, printResult } from '../terminal/output.ts';
 
 interface BudgetOptions extends JsonOption {
   per: BudgetPeriod;
@@ -59,10 +59,11 @@ export function addBudgetCommands(program: Command): void {
 
 async function list(options: JsonOption, command: Command): Promise<void> {
   const found = await ApiClient.for(contextOf(command)).get(budgetListSchema, '/budgets');
-  const lines =
-    found.budgets.length > 0
-      ? table([['FOR', 'PER', 'LIMIT', 'SPENT', 'HELD', 'TIME ZONE'], ...found.budgets.map(rowOf)])
-      : ['There is no daily or monthly budget. Set one with: amelia budget set 50 --per day'];
+  const lines = listing(
+    ['FOR', 'PER', 'LIMIT', 'SPENT', 'HELD', 'TIME ZONE'],
+    found.budgets.map(rowOf),
+    'There is no daily or monthly budget. Set one with: amelia budget set 50 --per day',
+  );
   printResult(options, found, ...lines);
 }
 

@@ -1,4 +1,4 @@
-import { dollars, type UsageDimension, type UsageReport, type UsageSum } from '@amelia/contracts';
+import { dollars, type UsageDimension, type UsageReport, type UsageSum, withCommas } from '@amelia/contracts';
 import { styled, table } from '../terminal/output.ts';
 
 export type Grouping = 'day' | UsageDimension;
@@ -29,7 +29,7 @@ function rows(report: UsageReport, grouping: Grouping): string[][] {
 function row(name: string, sum: UsageSum): string[] {
   const sent = sum.input_tokens + sum.cache_read_tokens + sum.cache_creation_tokens;
   const cached = sum.cached_share?.toLocaleString('en', { style: 'percent' }) ?? '';
-  return [name, costOf(sum), count(sum.calls), count(sent), cached, count(sum.output_tokens)];
+  return [name, costOf(sum), withCommas(sum.calls), withCommas(sent), cached, withCommas(sum.output_tokens)];
 }
 
 function costOf({
@@ -57,9 +57,5 @@ function caveats({ estimated_calls, unpriced_calls, subscription_calls }: UsageS
 }
 
 function calls(many: number): string {
-  return `${count(many)} model ${many === 1 ? 'call' : 'calls'}`;
-}
-
-function count(many: number): string {
-  return many.toLocaleString('en');
+  return `${withCommas(many)} model ${many === 1 ? 'call' : 'calls'}`;
 }

@@ -12,3 +12,8 @@ export async function ask(question: string): Promise<string | null> {
     lines.close();
   }
 }
+
+/** For a question whose default is no. */
+export function isYes(reply: string | null): boolean {
+  return /^y(es)?$/i.test(reply ?? '');
+}

@@ -33,7 +33,7 @@ export function warn(line: string): void {
 let showsProgress = false;
 
 /** A line that only a terminal shows, and that the next output replaces. */
-export function showProgress(line: string): void {
+export function showProgressLine(line: string): void {
   if (!process.stderr.isTTY) return;
   clearProgress();
   process.stderr.write(plainLine(line).slice(0, process.stderr.columns - 1));
@@ -69,4 +69,9 @@ export function table(rows: string[][]): string[] {
       .join('  ')
       .trimEnd(),
   );
+}
+
+/** A table under its headings, or else the line that says there is nothing to list. */
+export function listing(headings: string[], rows: string[][], whenEmpty: string): string[] {
+  return rows.length > 0 ? table([headings, ...rows]) : [whenEmpty];
 }

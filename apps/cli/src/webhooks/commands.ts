@@ -8,7 +8,7 @@ import {
 import { type Command, Option } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
-import { JSON_OPTION, type JsonOption, plain, printResult, table } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, listing, plain, printResult, table } from '../terminal/output.ts';
 
 type ListOptions = JsonOption &
   Partial<Record<'tracker' | 'status' | 'workflow' | 'limit' | 'cursor', string>>;
@@ -50,7 +50,6 @@ export function addWebhookCommands(program: Command): void {
 }
 
 function listed(deliveries: DeliverySummary[]): string[] {
-  if (deliveries.length === 0) return ['No deliveries.'];
   const rows = deliveries.map(({ id, received_at, tracker, event, status, reason }) => [
     id,
     received_at,
@@ -59,7 +58,7 @@ function listed(deliveries: DeliverySummary[]): string[] {
     status,
     reason ?? '',
   ]);
-  return table([['ID', 'RECEIVED', 'TRACKER', 'EVENT', 'STATUS', 'WHY'], ...rows]);
+  return listing(['ID', 'RECEIVED', 'TRACKER', 'EVENT', 'STATUS', 'WHY'], rows, 'No deliveries.');
 }
 
 function shown(delivery: DeliveryDetail): string[] {

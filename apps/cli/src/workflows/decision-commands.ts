@@ -9,7 +9,7 @@ import {
 } from '@amelia/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { WorkflowClient } from '../client/workflow-client.ts';
-import { ask } from '../terminal/ask.ts';
+import { ask, isYes } from '../terminal/ask.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
 import { JSON_OPTION, type JsonOption, plainLine, printResult } from '../terminal/output.ts';
 import { argumentFor, WORKFLOW_ARGUMENT } from './workflow-argument.ts';
@@ -144,7 +144,7 @@ async function cancel(
   const [label, title] = 'kind' in run ? [`the ${run.kind} run`, run.title] : [run.issue_id, run.task_title];
   if (!options.force && ACTIVE_STATUSES.includes(run.status)) {
     const reply = await ask(`Cancel ${label}, "${plainLine(title)}"? It cannot be resumed. [y/N] `);
-    if (!/^y(es)?$/i.test(reply ?? '')) {
+    if (!isYes(reply)) {
       throw new AmeliaError('INVALID_STATE', 'Not cancelled. To cancel without the question, use --force.');
     }
   }

@@ -17,7 +17,7 @@ interface StartOptions extends JsonOption {
   planFile?: string;
 }
 
-interface RunOptions extends JsonOption {
+interface StartQueuedOptions extends JsonOption {
   all?: boolean;
   worktree?: string;
   repository?: string;
@@ -47,7 +47,7 @@ export function addStartCommands(program: Command): void {
     .option('-w, --worktree <path>', 'with --all: only those of this worktree')
     .option('--repository <url>', 'with --all: only those of this repository')
     .option(...JSON_OPTION)
-    .action(run);
+    .action(startQueued);
 }
 
 async function start(issueId: string, options: StartOptions, command: Command): Promise<void> {
@@ -88,7 +88,11 @@ async function start(issueId: string, options: StartOptions, command: Command): 
   printResult(options, created, ...lines);
 }
 
-async function run(name: string | undefined, options: RunOptions, command: Command): Promise<void> {
+async function startQueued(
+  name: string | undefined,
+  options: StartQueuedOptions,
+  command: Command,
+): Promise<void> {
   if (Boolean(name) === Boolean(options.all)) command.error('error: give a workflow, or --all');
   if (options.worktree && !options.all) command.error('error: --worktree needs --all');
   if (options.repository && !options.all) command.error('error: --repository needs --all');
