@@ -63,7 +63,7 @@ export class Shell {
     this.#env = { ...env, ...NOBODY_AT_THE_TERMINAL };
   }
 
-  /** Starts the next command's shell ahead of it, which takes longer than many a command does. */
+  /** Starts the next command's process ahead of it, since Node takes longer to fork than many a command takes to run. */
   prepare(directory: string): void {
     if (this.#isRunning || this.#standby) return;
     try {
@@ -137,7 +137,7 @@ export class Shell {
   }
 
   #dismissStandby(): void {
-    this.#standby?.shell.give('');
+    this.#standby?.shell.dismiss();
     this.#standby?.pipe.finish();
     this.#standby = null;
   }

@@ -3,14 +3,12 @@ import { statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 
 /**
- * The command goes where `bash -c` would have put it, so it finds no variable of ours. It is all one line, so that
- * bash's messages count the command's own lines.
+ * It becomes `bash -c`, since `eval` would word syntax errors otherwise and report a program's signal as an exit status.
+ * The variable is bash's own, so it overwrites none that the command inherits.
  */
-const AWAIT_COMMAND =
-  `IFS= read -r -d '' -u 3 BASH_EXECUTION_STRING || exit; exec 3<&-; SECONDS=0; ` +
-  'eval -- "$BASH_EXECUTION_STRING"';
+const AWAIT_COMMAND = `IFS= read -r -d '' -u 3 BASH_EXECUTION_STRING && exec bash -c -- "$BASH_EXECUTION_STRING" 3<&-`;
 
-export interface ShellSetting {
+interface ShellSetting {
   readonly directory: string;
   readonly env: NodeJS.ProcessEnv;
   readonly outputFd: number;
@@ -28,7 +26,8 @@ export class WaitingShell {
 
   constructor({ directory, env, outputFd }: ShellSetting) {
     this.#place = identityOf(directory);
-    this.#process = spawn('bash', ['-c', AWAIT_COMMAND], {
+    // With these options it reads no start-up file, which is for the command's shell to do.
+    this.#process = spawn('bash', ['--norc', '-p', '-c', AWAIT_COMMAND], {
       cwd: directory,
       env,
       detached: true,
@@ -46,8 +45,16 @@ export class WaitingShell {
   }
 
   give(command: string): void {
+    this.#endInput(`${command}\0`);
+  }
+
+  dismiss(): void {
+    this.#endInput('');
+  }
+
+  #endInput(text: string): void {
     // If the shell is gone, its exit says so.
-    (this.#process.stdio[3] as Writable | null)?.on('error', () => {}).end(`${command}\0`);
+    (this.#process.stdio[3] as Writable | null)?.on('error', () => {}).end(text);
   }
 }
 

@@ -1,7 +1,8 @@
 import { LIMITS } from '@amelia/contracts';
 import * as fc from 'fast-check';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -115,6 +116,10 @@ describe('a shell that was started ahead of its command', () => {
     ['set -e; false; echo after'],
     ['trap "echo bye" EXIT; exit 4'],
     ['echo $0 $# "[$IFS]" "[$REPLY]"; echo >&3'],
+    [`true && sh -c 'kill -KILL $$'`],
+    ['echo before\nif then'],
+    ['echo "open'],
+    ['set -x; cat'],
   ])('gives for %j what `bash -c` does', async (command) => {
     const { shell, directory } = prepared();
     const plain = spawnSync('sh', ['-c', 'exec bash -c -- "$0" 2>&1 </dev/null', command], {
@@ -124,6 +129,16 @@ describe('a shell that was started ahead of its command', () => {
     const result = await shell.run({ command, directory, timeoutSeconds: 60 });
 
     expect(result).toMatchObject({ output: plain.stdout, exitCode: plain.status });
+  });
+
+  it("reads a start-up file once, and hands on its environment's functions", async () => {
+    const { shell, directory } = newBash();
+    writeFileSync(join(directory, 'start-up'), 'echo read');
+    const env = { BASH_ENV: './start-up', 'BASH_FUNC_greet%%': '() { echo hello; }' };
+
+    const result = await shell.run({ command: 'greet', directory, timeoutSeconds: 60, env });
+
+    expect(result.output).toBe('read\nhello\n');
   });
 
   it('is replaced if it was killed meanwhile', async () => {
