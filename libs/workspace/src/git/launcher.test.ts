@@ -38,6 +38,14 @@ describe('git through a launcher', () => {
     expect(await alias('cat; ls')).toBe('');
   });
 
+  it('lets no NUL make two words of one', async () => {
+    const { git, cwd, alias } = newGit();
+    const refusal = { code: 'ERR_INVALID_ARG_VALUE' };
+
+    await expect(alias('echo', ['one\0two'])).rejects.toMatchObject(refusal);
+    await expect(git.with({ cwd: `${cwd}\0x` }).run(['version'])).rejects.toMatchObject(refusal);
+  });
+
   it('refuses in its own words', async () => {
     const refusal = await newGit()
       .git.run(['hash-object', 'absent'])

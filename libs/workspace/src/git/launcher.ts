@@ -16,7 +16,8 @@ while read -r; do
   echo $?
 done`;
 
-const OWN_VARIABLE = /^(GIT_\w+|LC_ALL)$/;
+/** These differ from run to run. The shell inherits the rest, with the C locale in which it reads bytes as they are. */
+const GIT_VARIABLE = /^GIT_\w+$/;
 const IDLE_MS = 120_000;
 
 interface Launch {
@@ -78,9 +79,11 @@ export class Launcher {
 
   #writeRequest({ args, cwd, env, input }: Launch): void {
     const variables = Object.keys(env)
-      .filter((name) => OWN_VARIABLE.test(name))
+      .filter((name) => GIT_VARIABLE.test(name))
       .map((name) => `${name}=${env[name]}`);
-    const words = [cwd, variables.length, ...variables, ...args];
+    const words = [cwd, String(variables.length), ...variables, ...args];
+    // It would split a word in two, and could put text where bash evaluates the count.
+    if (words.some((word) => word.includes('\0'))) throw new Error('A word holds a NUL character.');
     if (!this.#shell) {
       mkdirSync(this.#directory, { recursive: true });
       this.#written.clear();
@@ -108,7 +111,7 @@ export class Launcher {
     // With -p, bash reads no start-up file and takes no function or option from its environment.
     const shell = spawn('bash', ['--norc', '-p', '-c', SERVE, this.#directory], {
       cwd: '/',
-      env: Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_VARIABLE.test(name))),
+      env: Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_VARIABLE.test(name))),
       stdio: ['pipe', 'pipe', 'ignore'],
     }) as unknown as Shell;
     const answer = (status: number | null): void => {
