@@ -1,17 +1,15 @@
-import { checkOutcome, type Journal, type Shell, shownOutput } from '@amelia/agent';
+import { checkOutcome, shownOutput } from '@amelia/agent';
 import {
   AmeliaError,
   checkPassed,
   type CheckResult,
-  type JobSpec,
   LIMITS,
   oneLine,
   type RecordedCheck,
   type ReviewAssignment,
 } from '@amelia/contracts';
-import type { Checkout } from '@amelia/workspace';
-import type { PreparedCheckout } from '../prepared/prepared-checkout.ts';
 import { shownOnly } from '../proxy/stored-journal.ts';
+import type { Site } from './site.ts';
 
 const QUOTED_OUTPUT_CHARS = 1_000;
 
@@ -20,17 +18,9 @@ const RESTORE_FILES =
   'export GIT_INDEX_FILE=.git/reviewed-index; git read-tree "$tree" && ' +
   '{ git update-index -q --refresh; git read-tree --reset -u "$tree"; }';
 
-export interface Site {
-  readonly spec: JobSpec;
-  readonly journal: Journal;
-  readonly checkout: Checkout;
-  readonly shell: Shell;
-  readonly prepared?: PreparedCheckout;
-}
-
 /** Runs the profile's setup command, or restores what it made. Resolves to its failure, if that is one for an agent to deal with. */
-export async function setUp(site: Site, hasChanges: boolean): Promise<CheckResult | null> {
-  const { spec, checkout, prepared } = site;
+export async function setUp(site: Site): Promise<CheckResult | null> {
+  const { spec, checkout, hasChanges, prepared } = site;
   const command = spec.setup_command;
   if (!command) return null;
   const run = (env?: NodeJS.ProcessEnv): Promise<RecordedCheck> =>

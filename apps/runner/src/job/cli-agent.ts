@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type CliAgentOptions, openCliAgent, type SelfDrivenAgent } from '@amelia/agent';
 import { type CliSpec, type JobSpec, MODEL_BASE_PATHS } from '@amelia/contracts';
-import type { Runner } from './run-job.ts';
+import type { Runner } from './runner.ts';
 
 export function cliAgentFor(
   cli: CliSpec,

@@ -9,7 +9,7 @@ import type { Checkout } from '@amelia/workspace';
 import { legacyHookDecode as decode } from '@exodus/bytes/encoding-lite.js';
 import type { JobClient } from '../proxy/job-client.ts';
 
-interface Site {
+interface SkillSetting {
   readonly client: Pick<JobClient, 'packs'>;
   readonly checkout: Pick<Checkout, 'directory' | 'readBaseFile'>;
   /** The data directory's skills are unpacked below it, beside the checkout, so that they are no part of the work. */
@@ -20,29 +20,29 @@ interface Site {
   readonly isResumed: boolean;
 }
 
-export async function skillTools(skills: readonly Skill[], site: Site): Promise<Tool[]> {
+export async function skillTools(skills: readonly Skill[], setting: SkillSetting): Promise<Tool[]> {
   if (skills.length === 0) return [];
   const opened = new Map<Skill, Promise<OpenedSkill>>();
   const open = (skill: Skill): Promise<OpenedSkill> => {
-    const opening = opened.get(skill) ?? openSkill(skill, site);
+    const opening = opened.get(skill) ?? openSkill(skill, setting);
     opened.set(skill, opening);
     opening.catch(() => opened.delete(skill));
     return opening;
   };
   for (const skill of skills) {
-    if (site.isResumed && skill.source === 'data_directory' && skill.files > 1) await open(skill);
+    if (setting.isResumed && skill.source === 'data_directory' && skill.files > 1) await open(skill);
   }
   return [loadSkillTool(skills, open)];
 }
 
-async function openSkill(skill: Skill, site: Site): Promise<OpenedSkill> {
-  const { client, checkout } = site;
+async function openSkill(skill: Skill, setting: SkillSetting): Promise<OpenedSkill> {
+  const { client, checkout } = setting;
   if (skill.source === 'repository') {
     const text = await checkout.readBaseFile(`${skill.folder}/SKILL.md`, LIMITS.skillChars);
     if (text === null) throw new Error('That skill is no longer in the repository. Go on without it.');
     return { folder: skill.folder, text };
   }
-  const { cwd, folder } = placeFor(skill, site);
+  const { cwd, folder } = placeFor(skill, setting);
   const [{ extract }] = await Promise.all([import('tar'), mkdir(cwd, { recursive: true })]);
   await pipeline(
     Readable.from(client.packs([skill.pack_id])),
@@ -54,7 +54,7 @@ async function openSkill(skill: Skill, site: Site): Promise<OpenedSkill> {
 /** The agent is told a `folder` that stays true for the next runner, which has its sandbox elsewhere. */
 function placeFor(
   { name }: Skill,
-  { checkout, checkoutRoot, isInPlace }: Site,
+  { checkout, checkoutRoot, isInPlace }: SkillSetting,
 ): { cwd: string; folder: string } {
   if (isInPlace) return { cwd: join(homedir(), 'skills', name), folder: `~/skills/${name}` };
   const cwd = join(checkoutRoot, 'skills', name);

@@ -57,8 +57,8 @@ function newRun(setup_command, base = BASE) {
     const checkout = await open(checkoutRoot, tree);
     const entries = [];
     const journal = { append: async (entry) => entries.push(entry) };
-    const site = { spec, journal, checkout, shell };
-    await setUp({ ...site, prepared: new PreparedCheckout({ client, shell, checkoutRoot }, spec) }, true);
+    const site = { spec, journal, checkout, shell, hasChanges: true };
+    await setUp({ ...site, prepared: new PreparedCheckout({ client, shell, checkoutRoot }, spec) });
     return { ...entries[0].prepared, checkout, tree, sh: (script) => sh(checkout.directory, script) };
   }
   return { job, parts };

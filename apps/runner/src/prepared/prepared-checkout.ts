@@ -10,7 +10,7 @@ import {
   type RecordedCheck,
 } from '@amelia/contracts';
 import { type Checkout, CLONE_FILES, isRemote } from '@amelia/workspace';
-import type { Runner } from '../job/run-job.ts';
+import type { Runner } from '../job/runner.ts';
 import { type Manifest, ROOT_NAMES, type StoredSetup } from './manifest.ts';
 import { Parts } from './parts.ts';
 import { thisPlace } from './place.ts';
