@@ -6,7 +6,6 @@ export { askForTitle, needsTitle } from './context/title.ts';
 export { connectModel, type ModelOptions } from './drivers/connect.ts';
 export { runAgent } from './loop/agent-loop.ts';
 export type { Journal, PlacedEntry } from './loop/journal.ts';
-export { deliverMessages, waitingMessage } from './loop/steering.ts';
 export { openMcpTools } from './mcp/mcp-tools.ts';
 export type { SelfDrivenAgent } from './loop/self-driven.ts';
 export { roleFor } from './roles/role-for.ts';

@@ -15,6 +15,7 @@ import type { Controls, SelfDrivenAgent } from '../loop/self-driven.ts';
 import type { Role } from '../roles/role.ts';
 import type { Shell } from '../shell/shell.ts';
 import { excerpt } from '../text.ts';
+import { FILE_TOOLS } from '../tools/file-tools.ts';
 import { isReferringTool } from '../tools/referrals.ts';
 import { claude } from './claude/program.ts';
 import { codex } from './codex/program.ts';
@@ -28,8 +29,6 @@ import { Turn } from './turn.ts';
 import { UsageRows } from './usage.ts';
 
 const PROGRAMS: Record<CliDriver, CliProgram> = { claude, codex };
-/** A program has tools of its own for these. */
-const WORKSPACE_TOOLS = ['bash', 'read_file', 'write_file', 'edit_file'];
 /** In a row, with no step between them. */
 const MAX_CRASHES = 3;
 
@@ -68,9 +67,10 @@ export class CliAgent implements SelfDrivenAgent {
   async takeTurn(controls: Controls): Promise<void> {
     const { role, journal, cli } = this.#options;
     const access = accessOf(role);
+    // A program has file tools of its own.
     const served = role.tools
       .map(({ definition }) => definition)
-      .filter(({ name }) => access === 'none' || !WORKSPACE_TOOLS.includes(name));
+      .filter(({ name }) => access === 'none' || !FILE_TOOLS.includes(name));
     using server = new ToolServer(served, this.#options.key, (name, input) =>
       this.#answer(name, input, controls, turn),
     );

@@ -2,10 +2,7 @@ import { checkPassed, type DevelopmentAssignment, LIMITS } from '@amelia/contrac
 import prompt from '../prompts/developer.md';
 import { excerpt, paragraphs } from '../text.ts';
 import { askHumanTool } from '../tools/ask-human.ts';
-import { bashTool } from '../tools/bash.ts';
-import { editFileTool } from '../tools/edit-file.ts';
-import { readFileTool } from '../tools/read-file.ts';
-import { writeFileTool } from '../tools/write-file.ts';
+import { fileTools } from '../tools/file-tools.ts';
 import type { Role, Workplace } from './role.ts';
 import {
   checkSection,
@@ -16,19 +13,12 @@ import {
 } from './sections.ts';
 
 export function developer(assignment: DevelopmentAssignment, workplace: Workplace): Role {
-  const { spec, shell, budget, checks } = workplace;
-  const { directory } = workplace.repository;
+  const { spec, repository, shell, budget, checks } = workplace;
   // Where the setup has just failed again, the newer output is enough.
   const earlier = assignment.last_checks.filter(({ kind }) => !checks.some((check) => check.kind === kind));
   const failed = [...checks, ...earlier].filter((check) => !checkPassed(check));
   return {
-    tools: [
-      bashTool(shell, directory),
-      readFileTool(directory),
-      writeFileTool(directory),
-      editFileTool(directory),
-      askHumanTool,
-    ],
+    tools: [...fileTools(shell, repository.directory), askHumanTool],
     submitTool: null,
     brief: () => ({
       system: systemPrompt(prompt, workplace),

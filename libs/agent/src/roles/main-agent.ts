@@ -2,25 +2,16 @@ import { checkPassed, LIMITS, type WorkAssignment } from '@amelia/contracts';
 import autonomousPrompt from '../prompts/agent.md';
 import chatPrompt from '../prompts/chat.md';
 import { excerpt, paragraphs, tagged } from '../text.ts';
-import { bashTool } from '../tools/bash.ts';
-import { editFileTool } from '../tools/edit-file.ts';
-import { readFileTool } from '../tools/read-file.ts';
-import { writeFileTool } from '../tools/write-file.ts';
+import { fileTools } from '../tools/file-tools.ts';
 import { earlierRunSection } from './earlier-run.ts';
 import type { Role, Workplace } from './role.ts';
 import { checkSection, systemPrompt } from './sections.ts';
 
 /** The agent that an autonomous run or a chat begins with. */
 export function mainAgent({ task, chat, earlier }: WorkAssignment, workplace: Workplace): Role {
-  const { spec, shell, budget, checks } = workplace;
-  const { directory } = workplace.repository;
+  const { spec, repository, shell, budget, checks } = workplace;
   return {
-    tools: [
-      bashTool(shell, directory),
-      readFileTool(directory),
-      writeFileTool(directory),
-      editFileTool(directory),
-    ],
+    tools: fileTools(shell, repository.directory),
     submitTool: null,
     converses: chat,
     brief: () => ({

@@ -13,7 +13,7 @@ export interface Patience {
 }
 
 /** A job waits for half a minute, a person's request hardly at all. */
-export const JOB_PATIENCE: Patience = {
+const JOB_PATIENCE: Patience = {
   retryMs: [500, 1_000, 2_000, 4_000, 8_000, 15_000],
   listingMs: 60_000,
 };

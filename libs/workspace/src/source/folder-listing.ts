@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { AmeliaError, LIMITS } from '@amelia/contracts';
+import { type AmeliaError, LIMITS } from '@amelia/contracts';
 import type { Git } from '../git/git.ts';
 import { entryAt, type GitPath, readable } from '../git/paths.ts';
+import { invalidWorktree } from './invalid-worktree.ts';
 import { userGit } from './worktree.ts';
 
 export interface FolderListing {
@@ -58,10 +59,9 @@ async function gitThatKnows(folder: string, store: Git): Promise<Git> {
 }
 
 export function tooLarge(root: string, limit: string): AmeliaError {
-  return new AmeliaError(
-    'INVALID_WORKTREE',
-    `${JSON.stringify(root)} holds more than ${limit}, which is too much to keep a record of. ` +
+  return invalidWorktree(
+    root,
+    `holds more than ${limit}, which is too much to keep a record of. ` +
       'Choose a smaller folder, or name what is generated or downloaded in a .gitignore there.',
-    { worktree_path: root },
   );
 }

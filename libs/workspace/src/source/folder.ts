@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
 import { mkdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { AmeliaError, LIMITS } from '@amelia/contracts';
+import { type AmeliaError, LIMITS } from '@amelia/contracts';
 import { isHuge } from '../checkout/refusals.ts';
 import { explain, type Git } from '../git/git.ts';
 import { entryAt, type GitPath, nulSeparated, onDisk, parentsOf, readable } from '../git/paths.ts';
 import { BASE_REF, commitTree, createRepository } from '../git/private-repository.ts';
 import { listFolder, tooLarge } from './folder-listing.ts';
+import { invalidWorktree } from './invalid-worktree.ts';
 
 export interface FolderSnapshot {
   /** It has no parent, and no repository of the user's has it. */
@@ -23,10 +24,11 @@ const GIB = 2 ** 30;
 
 /** The real path of a folder, which need not be a repository. */
 export async function findFolder(path: string): Promise<string> {
-  if (!isAbsolute(path)) throw invalid(path, 'is not an absolute path. Give the full path of a folder.');
+  if (!isAbsolute(path))
+    throw invalidWorktree(path, 'is not an absolute path. Give the full path of a folder.');
   const found = await stat(path).catch(() => null);
   if (found?.isDirectory()) return realpath(path);
-  throw invalid(path, `${found ? 'is not a folder' : 'does not exist'}. Give the folder to work in.`);
+  throw invalidWorktree(path, `${found ? 'is not a folder' : 'does not exist'}. Give the folder to work in.`);
 }
 
 /** Commits a folder's files to a new repository at `gitDirectory`, and writes nothing in the folder. */
@@ -36,7 +38,10 @@ export async function snapshotFolder(
   leaveOut: readonly string[],
 ): Promise<FolderSnapshot> {
   const unreadable = (reason: string): AmeliaError =>
-    invalid(root, `cannot be read by git (${reason}). Mend that file, or name it in a .gitignore there.`);
+    invalidWorktree(
+      root,
+      `cannot be read by git (${reason}). Mend that file, or name it in a .gitignore there.`,
+    );
   const store = await createRepository(gitDirectory, '');
   return snapshot(store, gitDirectory, root, pathsWithin(root, leaveOut)).catch(explain(unreadable));
 }
@@ -103,8 +108,4 @@ function mayRead(root: string, path: GitPath): boolean {
     // A link is stored as its text, wherever it leads.
     return entryAt(root, path)?.isSymbolicLink() ?? false;
   }
-}
-
-function invalid(path: string, problem: string): AmeliaError {
-  return new AmeliaError('INVALID_WORKTREE', `${JSON.stringify(path)} ${problem}`, { worktree_path: path });
 }

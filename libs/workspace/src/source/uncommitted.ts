@@ -1,10 +1,11 @@
 import { cp, mkdir, mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { AmeliaError, LIMITS } from '@amelia/contracts';
+import { type AmeliaError, LIMITS } from '@amelia/contracts';
 import { isHuge } from '../checkout/refusals.ts';
 import { explain, type Git } from '../git/git.ts';
 import { type GitPath, namePaths, nulSeparated, parentsOf, readable } from '../git/paths.ts';
+import { invalidWorktree } from './invalid-worktree.ts';
 import { unsupportedIn } from './unsupported.ts';
 import { filtersOff, userGit, type WorktreeState } from './worktree.ts';
 
@@ -24,7 +25,10 @@ const MIB = 2 ** 20;
 export async function snapshotUncommitted({ root, commit }: WorktreeState): Promise<Uncommitted> {
   await using scratch = await mkdtempDisposable(join(tmpdir(), 'amelia-changes-'));
   const unreadable = (reason: string): AmeliaError =>
-    refusal(root, `has changes that git cannot read (${reason}). Mend that file, or add it to .gitignore.`);
+    invalidWorktree(
+      root,
+      `has changes that git cannot read (${reason}). Mend that file, or add it to .gitignore.`,
+    );
   return await snapshot(await writingTo(scratch.path, root), root, commit).catch(explain(unreadable));
 }
 
@@ -96,7 +100,7 @@ function apartFrom(staged: Map<GitPath, string>, onDisk: Map<GitPath, string>): 
 
 async function packOf(git: Git, root: string, baseTree: string, tree: string): Promise<Uint8Array> {
   const unsupported = await unsupportedIn(git, tree);
-  if (unsupported) throw refusal(root, unsupported);
+  if (unsupported) throw invalidWorktree(root, unsupported);
   const diff = await git.run(['diff-tree', '--patch', '--find-renames', baseTree, tree], {
     maxBytes: LIMITS.reviewDiffBytes,
   });
@@ -110,12 +114,8 @@ async function packOf(git: Git, root: string, baseTree: string, tree: string): P
 }
 
 function tooLarge(root: string, which: string): AmeliaError {
-  return refusal(
+  return invalidWorktree(
     root,
     `has changes ${which}, which is too much to review. Add what is generated or downloaded to .gitignore, or stash a part.`,
   );
-}
-
-function refusal(root: string, problem: string): AmeliaError {
-  return new AmeliaError('INVALID_WORKTREE', `${JSON.stringify(root)} ${problem}`, { worktree_path: root });
 }

@@ -1,8 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
-import { AmeliaError } from '@amelia/contracts';
 import type { GitSettings } from '../git/environment.ts';
 import { Git, GitError } from '../git/git.ts';
+import { invalidWorktree } from './invalid-worktree.ts';
 import { unsupportedIn } from './unsupported.ts';
 
 export interface WorktreeState {
@@ -25,10 +25,13 @@ export function userGit(worktree: string): Git {
 /** The real path of the top of the checkout that holds the folder `path`. */
 export async function findWorktreeRoot(path: string): Promise<string> {
   if (!isAbsolute(path))
-    throw invalid(path, 'is not an absolute path. Give the full path of a git checkout.');
+    throw invalidWorktree(path, 'is not an absolute path. Give the full path of a git checkout.');
   const found = await stat(path).catch(() => null);
   if (!found?.isDirectory()) {
-    throw invalid(path, `${found ? 'is not a folder' : 'does not exist'}. Give the path of a git checkout.`);
+    throw invalidWorktree(
+      path,
+      `${found ? 'is not a folder' : 'does not exist'}. Give the path of a git checkout.`,
+    );
   }
   try {
     return await realpath(await userGit(path).text(['rev-parse', '--show-toplevel']));
@@ -58,9 +61,10 @@ export async function inspectWorktree(path: string): Promise<WorktreeState> {
   try {
     await refuseOldGit(git, root);
     const commit = await git.ask(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}']);
-    if (!commit) throw invalid(root, 'has no commits to build on. Make a first commit, then try again.');
+    if (!commit)
+      throw invalidWorktree(root, 'has no commits to build on. Make a first commit, then try again.');
     const unsupported = await unsupportedIn(git, commit);
-    if (unsupported) throw invalid(root, unsupported);
+    if (unsupported) throw invalidWorktree(root, unsupported);
     const ref = await git.ask(['symbolic-ref', '--quiet', 'HEAD']);
     return { root, commit, branch: ref?.replace(/^refs\/heads\//, '') ?? null, dirty: await isDirty(git) };
   } catch (error) {
@@ -71,7 +75,7 @@ export async function inspectWorktree(path: string): Promise<WorktreeState> {
 async function refuseOldGit(git: Git, root: string): Promise<void> {
   const version = (await git.text(['version'])).replace('git version ', '');
   if (version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0) return;
-  throw invalid(root, `cannot be used with git ${version}. Install git ${OLDEST_GIT} or newer.`);
+  throw invalidWorktree(root, `cannot be used with git ${version}. Install git ${OLDEST_GIT} or newer.`);
 }
 
 async function isDirty(git: Git): Promise<boolean> {
@@ -89,24 +93,23 @@ export async function filtersOff(git: Git): Promise<GitSettings> {
 
 function whyNoWorktree(path: string, error: unknown): unknown {
   if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
-    return invalid(path, 'cannot be read, because git is not installed. Install git and put it on the PATH.');
+    return invalidWorktree(
+      path,
+      'cannot be read, because git is not installed. Install git and put it on the PATH.',
+    );
   }
   if (!(error instanceof GitError)) return error;
   if (error.message.startsWith('not a git repository')) {
-    return invalid(
+    return invalidWorktree(
       path,
       'is not in a git repository. Run "git init" and commit, or give the path of a checkout.',
     );
   }
   if (error.message.includes('must be run in a work tree')) {
-    return invalid(path, 'is a bare repository or a .git folder. Give the path of a checkout of it.');
+    return invalidWorktree(path, 'is a bare repository or a .git folder. Give the path of a checkout of it.');
   }
-  return invalid(
+  return invalidWorktree(
     path,
     `cannot be read by git (${error.message}). Run "git status" there to see what to mend.`,
   );
-}
-
-function invalid(path: string, problem: string): AmeliaError {
-  return new AmeliaError('INVALID_WORKTREE', `${JSON.stringify(path)} ${problem}`, { worktree_path: path });
 }
