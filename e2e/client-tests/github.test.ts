@@ -136,7 +136,7 @@ describe("an App's tokens", () => {
     const { trackers, tracker, link, repository } = await scene();
     github.gate.permissions.issues = 'read';
     await expect(tracker.post(link, { mark: 'a', markdown: 'Hi' })).rejects.toThrow(/lacks .* issues: write/);
-    expect(await trackers.github.check()).toMatchObject([
+    expect(await trackers.get('github').check()).toMatchObject([
       { status: 'failed', message: expect.stringMatching(/may not write issues/) },
     ]);
     repository.installed = false;
@@ -152,7 +152,9 @@ describe("an App's tokens", () => {
     const otherKind = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
     for (const text of ['/keys/app.pem', key.slice(0, 200), otherKind])
       expect(() => withKey(text)).toThrow(/is no RSA private key/);
-    expect(await withKey(key.replaceAll('\n', '\\n')).github.check()).toMatchObject([{ status: 'ok' }]);
+    expect(await withKey(key.replaceAll('\n', '\\n')).get('github').check()).toMatchObject([
+      { status: 'ok' },
+    ]);
   });
 });
 

@@ -306,11 +306,10 @@ describe.each(['cloud', 'data-center'] as const)('the client of Jira, on %s', (f
   });
 
   it('tells the doctor whether the token is accepted', async () => {
-    expect(await tracker.check()).toMatchObject({ check: 'jira', status: 'ok' });
-    expect(await connect({ JIRA_API_TOKEN: 'wrong' }).check()).toMatchObject({
-      status: 'failed',
-      message: expect.stringContaining('JIRA_API_TOKEN'),
-    });
+    expect(await tracker.check()).toMatchObject([{ check: 'jira', status: 'ok' }]);
+    expect(await connect({ JIRA_API_TOKEN: 'wrong' }).check()).toMatchObject([
+      { status: 'failed', message: expect.stringContaining('JIRA_API_TOKEN') },
+    ]);
   });
 
   describe('a sweep', () => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Person, personSchema } from './person.ts';
+import { TRACKER_KINDS } from './tracker-kinds.ts';
 
 /** Each may do all that those before it may. */
 export const ACCESS_ROLES = ['viewer', 'member', 'approver', 'admin'] as const;
@@ -12,7 +13,7 @@ export function reaches(role: AccessRole, least: AccessRole): boolean {
 
 /** Who did something, and from where. */
 export const actorSchema = personSchema.extend({
-  via: z.enum(['api', 'github', 'jira', 'database']).describe('`database` is the CLI with no server running'),
+  via: z.enum(['api', ...TRACKER_KINDS, 'database']).describe('`database` is the CLI with no server running'),
   address: z.string().nullable().describe("The client's IP address"),
   token_id: z.uuid().nullish().describe('The token or session that was used'),
 });
@@ -55,8 +56,10 @@ export function isIdentified({ ids }: Person): boolean {
 }
 
 /** Logins and addresses are the same in any case. A provider's subjects and groups are not. */
+const CASELESS_ID = new RegExp(`^(${TRACKER_KINDS.join('|')}|email):`, 'i');
+
 export function canonicalId(id: string): string {
-  return /^(github|jira|email):/i.test(id) ? id.toLowerCase() : id;
+  return CASELESS_ID.test(id) ? id.toLowerCase() : id;
 }
 
 export function sharesId(ids: readonly string[], others: readonly string[]): boolean {

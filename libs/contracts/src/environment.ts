@@ -4,7 +4,7 @@ import { DEFAULT_ALLOWED_HOSTS, hostPatternSchema, privateHostSchema } from './e
 import { parseOrRefuse } from './errors.ts';
 import { listenAddressSchema } from './listen-address.ts';
 import { kubernetesSettingsSchema } from './pod.ts';
-import { PROVIDERS } from './providers.ts';
+import { type ApiDriver, PROVIDERS } from './providers.ts';
 import { signInFields } from './sign-in-settings.ts';
 
 const DAYTONA_URL = 'https://app.daytona.io/api';
@@ -12,6 +12,10 @@ const DAYTONA_URL = 'https://app.daytona.io/api';
 function urlSchema(protocol: RegExp, example: string): z.ZodOptional<z.ZodURL> {
   return z.url({ protocol, error: `use an address such as ${example}` }).optional();
 }
+
+const providerUrlFields = Object.fromEntries(
+  Object.values(PROVIDERS).map(({ urlVariable, url }) => [urlVariable, urlSchema(/^https?$/, url)]),
+) as Record<(typeof PROVIDERS)[ApiDriver]['urlVariable'], z.ZodOptional<z.ZodURL>>;
 
 /** Words with commas or spaces between them. */
 export const wordsSchema = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
@@ -46,17 +50,14 @@ export const environmentSchema = z.object({
     .optional(),
   AMELIA_REDIS_URL: urlSchema(/^rediss?$/, 'redis://localhost:6379'),
   AMELIA_PRICES_URL: urlSchema(/^https?$/, 'https://openrouter.ai/api/v1/models'),
-  OPENROUTER_BASE_URL: urlSchema(/^https?$/, PROVIDERS.api.url),
-  OPENAI_BASE_URL: urlSchema(/^https?$/, PROVIDERS.openai.url),
-  ANTHROPIC_BASE_URL: urlSchema(/^https?$/, PROVIDERS.anthropic.url),
-  GOOGLE_GEMINI_BASE_URL: urlSchema(/^https?$/, PROVIDERS.gemini.url),
-  GOOGLE_VERTEX_BASE_URL: urlSchema(/^https?$/, PROVIDERS.vertex.url),
+  ...providerUrlFields,
   GOOGLE_APPLICATION_CREDENTIALS: z.string().optional(),
   GOOGLE_CLOUD_PROJECT: z.string().optional(),
   GOOGLE_CLOUD_LOCATION: z
     .string()
     .regex(/^[a-z][a-z\d-]*$/, 'use global, or a region such as us-east5')
     .default('global'),
+  // A bridge has no usual address to give as the example.
   BRIDGE_BASE_URL: urlSchema(/^https?$/, 'https://models.example.com/v1'),
   AMELIA_BRIDGE_COMMAND: z.string().optional(),
   AMELIA_BRIDGE_HOSTS: wordsSchema.pipe(z.array(hostPatternSchema)).default([]),

@@ -70,6 +70,7 @@ export * from './system-models.ts';
 export * from './task-request.ts';
 export * from './text.ts';
 export * from './token.ts';
+export * from './tracker-kinds.ts';
 export * from './tracker.ts';
 export * from './transcript.ts';
 export * from './tunnel.ts';

@@ -1,7 +1,7 @@
 import { CLI_PROGRAMS, isCliDriver, loginRefusal } from './cli-agent.ts';
 import { AmeliaError } from './errors.ts';
-import type { Driver, Profile, SandboxKind } from './profile.ts';
-import { isApiDriver, PROVIDERS } from './providers.ts';
+import type { Profile, SandboxKind } from './profile.ts';
+import { type Driver, isApiDriver, PROVIDERS } from './providers.ts';
 import type { SettingScope } from './role-settings.ts';
 import type { Role } from './role.ts';
 import { isServerSecret } from './setting-values.ts';

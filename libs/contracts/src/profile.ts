@@ -3,6 +3,7 @@ import { hostPatternSchema, storedHostsSchema } from './egress.ts';
 import { LIMITS } from './limits.ts';
 import { mcpServersSchema } from './mcp.ts';
 import { podFields } from './pod.ts';
+import { DRIVERS } from './providers.ts';
 import { usableResourcesSchema } from './resources.ts';
 import { fallbacksByRoleSchema, thinkingByRoleSchema } from './role-settings.ts';
 import { roleSchema } from './role.ts';
@@ -14,19 +15,10 @@ import {
   systemModelSchema,
   variableNameSchema,
 } from './setting-values.ts';
+import { TRACKER_KINDS } from './tracker-kinds.ts';
 import { usdSchema } from './usage.ts';
 
-export const DRIVERS = [
-  'api',
-  'openai',
-  'anthropic',
-  'claude',
-  'codex',
-  'gemini',
-  'vertex',
-  'bridge',
-] as const;
-export const TRACKERS = ['none', 'github', 'jira'] as const;
+export const TRACKERS = ['none', ...TRACKER_KINDS] as const;
 export const SANDBOXES = ['local', 'docker', 'daytona', 'kubernetes'] as const;
 export const CONFINEMENTS = ['auto', 'required', 'off'] as const;
 export const DELIVERIES = ['branch', 'worktree', 'pull-request'] as const;
@@ -34,7 +26,6 @@ export const DELIVERIES = ['branch', 'worktree', 'pull-request'] as const;
 export type SandboxKind = (typeof SANDBOXES)[number];
 
 export const driverSchema = z.enum(DRIVERS);
-export type Driver = z.infer<typeof driverSchema>;
 
 export const profileNameSchema = z
   .string()

@@ -1,50 +1,76 @@
+import type { CliDriver } from './cli-agent.ts';
 import type { WireFormat } from './journal.ts';
 
-/** The drivers with which Amelia's own agent calls a provider's API. */
-export const API_DRIVERS = ['api', 'openai', 'anthropic', 'gemini', 'vertex', 'bridge'] as const;
-export type ApiDriver = (typeof API_DRIVERS)[number];
+export const DRIVERS = [
+  'api',
+  'openai',
+  'anthropic',
+  'claude',
+  'codex',
+  'gemini',
+  'vertex',
+  'bridge',
+] as const;
+export type Driver = (typeof DRIVERS)[number];
+
+/** A driver with which Amelia's own agent calls a provider's API. */
+export type ApiDriver = Exclude<Driver, CliDriver>;
 
 /** What a driver speaks, and where the server finds its address and key if the profile names none. */
-export interface Provider {
+export interface Provider<UrlVariable extends string = string> {
   format: (model: string) => WireFormat;
   url: string;
   /** The server's variable that takes the place of `url`. */
-  urlVariable: keyof typeof PROVIDER_URLS;
+  urlVariable: UrlVariable;
   keyVariable: string;
 }
 
-const PROVIDER_URLS = {
-  OPENROUTER_BASE_URL: 'https://openrouter.ai/api/v1',
-  OPENAI_BASE_URL: 'https://api.openai.com/v1',
-  ANTHROPIC_BASE_URL: 'https://api.anthropic.com',
-  GOOGLE_GEMINI_BASE_URL: 'https://generativelanguage.googleapis.com',
-  GOOGLE_VERTEX_BASE_URL: 'https://aiplatform.googleapis.com',
-  // Only a name for messages. A bridge that is told no address knows its own.
-  BRIDGE_BASE_URL: 'https://bridge',
-} as const;
-
-export const PROVIDERS: Record<ApiDriver, Provider> = {
-  api: provider(() => 'openai-chat', 'OPENROUTER_BASE_URL', 'OPENROUTER_API_KEY'),
-  openai: provider(() => 'openai-responses', 'OPENAI_BASE_URL', 'OPENAI_API_KEY'),
-  anthropic: provider(() => 'anthropic', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_API_KEY'),
-  gemini: provider(() => 'gemini', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_API_KEY'),
+export const PROVIDERS = {
+  api: provider(
+    () => 'openai-chat',
+    'https://openrouter.ai/api/v1',
+    'OPENROUTER_BASE_URL',
+    'OPENROUTER_API_KEY',
+  ),
+  openai: provider(
+    () => 'openai-responses',
+    'https://api.openai.com/v1',
+    'OPENAI_BASE_URL',
+    'OPENAI_API_KEY',
+  ),
+  anthropic: provider(
+    () => 'anthropic',
+    'https://api.anthropic.com',
+    'ANTHROPIC_BASE_URL',
+    'ANTHROPIC_API_KEY',
+  ),
+  gemini: provider(
+    () => 'gemini',
+    'https://generativelanguage.googleapis.com',
+    'GOOGLE_GEMINI_BASE_URL',
+    'GEMINI_API_KEY',
+  ),
   vertex: provider(
     (model) => (model.startsWith('claude') ? 'anthropic' : 'gemini'),
+    'https://aiplatform.googleapis.com',
     'GOOGLE_VERTEX_BASE_URL',
     'GOOGLE_APPLICATION_CREDENTIALS',
   ),
-  // The sandbox speaks this to the proxy, which translates.
-  bridge: provider(() => 'openai-chat', 'BRIDGE_BASE_URL', 'BRIDGE_API_KEY'),
-};
+  // The sandbox speaks this format to the proxy, which translates. The address is only a name for messages.
+  bridge: provider(() => 'openai-chat', 'https://bridge', 'BRIDGE_BASE_URL', 'BRIDGE_API_KEY'),
+} satisfies Record<ApiDriver, Provider>;
+
+export const API_DRIVERS = DRIVERS.filter(isApiDriver);
 
 export function isApiDriver(driver: string): driver is ApiDriver {
   return Object.hasOwn(PROVIDERS, driver);
 }
 
-function provider(
+function provider<UrlVariable extends string>(
   format: Provider['format'],
-  urlVariable: Provider['urlVariable'],
+  url: string,
+  urlVariable: UrlVariable,
   keyVariable: string,
-): Provider {
-  return { format, url: PROVIDER_URLS[urlVariable], urlVariable, keyVariable };
+): Provider<UrlVariable> {
+  return { format, url, urlVariable, keyVariable };
 }

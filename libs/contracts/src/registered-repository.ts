@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { pathPatternProblem } from './path-pattern.ts';
 import { profileNameSchema } from './profile.ts';
 import { branchSchema, repositorySchema } from './repository.ts';
+import { accountForm, type ProjectTrackerKind, TRACKER_KINDS } from './tracker-kinds.ts';
 
 const LIST_ENTRIES = 200;
 
@@ -10,9 +11,11 @@ const lineSchema = z
   .trim()
   .regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u, 'use one line of up to 255 characters');
 
+export const APPROVER_FORMS = `group:NAME, email:ADDRESS, ${TRACKER_KINDS.map(accountForm).join(', ')} or oidc:SUBJECT`;
+
 const approverSchema = lineSchema.regex(
-  /^(group|email|github|jira|oidc):\S/,
-  'use group:NAME, email:ADDRESS, github:LOGIN, jira:ACCOUNT or oidc:SUBJECT',
+  new RegExp(String.raw`^(group|email|${TRACKER_KINDS.join('|')}|oidc):\S`),
+  `use ${APPROVER_FORMS}`,
 );
 
 const pathPatternSchema = lineSchema.superRefine((pattern, context) => {
@@ -71,6 +74,10 @@ export const REPOSITORY_DEFAULTS: RepositoryRules = {
   max_follow_ups: 5,
   agent_runs: false,
 };
+
+export function projectsOf(rules: RepositoryRules, kind: ProjectTrackerKind): string[] {
+  return rules[`${kind}_projects`];
+}
 
 export const repositoryNameSchema = profileNameSchema;
 

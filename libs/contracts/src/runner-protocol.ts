@@ -49,12 +49,12 @@ export const JOB_ROUTES = {
 } as const;
 
 /** The base path to give each format's SDK. */
-export const MODEL_BASE_PATHS = {
+export const MODEL_BASE_PATHS: Record<WireFormat, string> = {
   'openai-chat': '/openai/v1',
   'openai-responses': '/openai/v1',
   anthropic: '/anthropic',
   gemini: '/gemini',
-} as const;
+};
 
 /** For the job's own model at place 0, and for the others of `endpointsOf` from 1. Two of them may have the same name. */
 export function modelBasePath(format: WireFormat, place: number): string {

@@ -1,5 +1,6 @@
 import { routeOf } from './profile-rules.ts';
-import { DRIVERS, type Profile, type ServerSettings } from './profile.ts';
+import type { Profile, ServerSettings } from './profile.ts';
+import { DRIVERS } from './providers.ts';
 import { isApiDriver } from './providers.ts';
 import type { Role } from './role.ts';
 

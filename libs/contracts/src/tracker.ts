@@ -1,7 +1,5 @@
 import { z } from 'zod';
-
-export const trackerKindSchema = z.enum(['github', 'jira']);
-export type TrackerKind = z.infer<typeof trackerKindSchema>;
+import { trackerKindSchema } from './tracker-kinds.ts';
 
 /** Where a workflow's issue lives. */
 export const issueLinkSchema = z.object({

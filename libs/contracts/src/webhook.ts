@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { trackerKindSchema } from './tracker.ts';
+import { trackerKindSchema } from './tracker-kinds.ts';
 
 export const DELIVERY_STATUSES = ['waiting', 'acted', 'ignored', 'refused', 'failed'] as const;
 export const deliveryStatusSchema = z.enum(DELIVERY_STATUSES);

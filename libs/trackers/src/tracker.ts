@@ -1,4 +1,4 @@
-import type { IssueLink, Person, TrackerKind } from '@amelia/contracts';
+import type { Finding, IssueLink, Person, ProjectTrackerKind, TrackerKind } from '@amelia/contracts';
 import type { Happening } from './happening.ts';
 
 export interface TrackedIssue {
@@ -12,7 +12,8 @@ export interface TrackedIssue {
 }
 
 /** What tells which registered repository an issue is for. */
-export type IssueHome = { tracker: 'github'; id: number; url: string } | { tracker: 'jira'; project: string };
+export type IssueHome =
+  { tracker: 'github'; id: number; url: string } | { tracker: ProjectTrackerKind; project: string };
 
 export interface Participant extends Person {
   /** An app, or Amelia's own account where that is no person's. */
@@ -20,6 +21,7 @@ export interface Participant extends Person {
 }
 
 export interface Comment {
+  /** If it is a number that grows, it orders the comments that have one time. */
   readonly id: string;
   readonly author: Participant;
   readonly text: string;
@@ -52,6 +54,8 @@ export interface Tracker {
   readonly commentChars: number;
   /** Whether `missed` reads each place apart, or one list for them all. */
   readonly sweepsByPlace: boolean;
+  /** False if its credentials may be meant only for git. The doctor then checks it only for a profile that uses it. */
+  readonly isMeantAsTracker: boolean;
 
   /** By its key, as a person gives it. GitHub also needs the repository's address. */
   find(key: string, repository: string | null): Promise<TrackedIssue>;
@@ -64,13 +68,15 @@ export interface Tracker {
   edit(issue: IssueLink, commentId: string, post: Post): Promise<boolean>;
   /** On GitHub, whether they may push to the repository. On Jira, whether they may edit the issue. */
   mayWrite(person: Person, issue: IssueLink): Promise<boolean>;
+  /** For the doctor. It throws nothing. */
+  check(): Promise<Finding[]>;
 
   /** Checks the signature on the raw bytes first, and makes no request. Throws UNAUTHORIZED or VALIDATION_ERROR. */
   receive(body: Buffer, headers: Readonly<Record<string, string | string[] | undefined>>): Delivery;
   /** May ask the tracker for what the payload leaves out. */
   interpret(delivery: Delivery): Promise<Happening[]>;
   /**
-   * What happened in these repositories or Jira projects since then. It may repeat what has arrived.
+   * What happened in these repositories or projects since then. It may repeat what has arrived.
    * If a part cannot be read, it gives the rest and then throws.
    */
   missed(since: Date, places: readonly string[]): AsyncIterable<Delivery>;

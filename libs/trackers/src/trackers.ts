@@ -1,33 +1,32 @@
-import { AmeliaError, type Environment, type TrackerKind } from '@amelia/contracts';
-import { GitHub } from './github/github.ts';
-import { gitHubSettings } from './github/settings.ts';
-import { JiraTracker } from './jira/jira-tracker.ts';
-import { jiraSettings } from './jira/settings.ts';
+import { AmeliaError, type Environment, TRACKER_FACTS, type TrackerKind } from '@amelia/contracts';
+import { connectGitHub, type GitHub } from './github/github.ts';
+import { connectJira, type JiraTracker } from './jira/jira-tracker.ts';
 import type { PullRequests } from './pull-requests.ts';
 import type { Tracker } from './tracker.ts';
 
-const NOT_CONNECTED: Record<TrackerKind, string> = {
-  github:
-    'The server is not connected to GitHub. Give it GITHUB_TOKEN, or AMELIA_GITHUB_APP_ID and AMELIA_GITHUB_APP_PRIVATE_KEY.',
-  jira: 'The server is not connected to Jira. Give it JIRA_BASE_URL and JIRA_API_TOKEN.',
-};
-
 /** The trackers that the server's environment connects it to. Making them sends no request. */
 export class Trackers {
+  /** For what is no tracker's work: pull requests, repositories' ids and tokens for git. */
   readonly github: GitHub | null;
+  /** For its statuses and links. */
   readonly jira: JiraTracker | null;
-  readonly all: readonly Tracker[];
+  readonly #byKind: Record<TrackerKind, Tracker | null>;
 
   constructor(environment: Environment) {
-    const settings = gitHubSettings(environment);
-    this.github = settings && new GitHub(settings);
-    const site = jiraSettings(environment);
-    this.jira = site && new JiraTracker(site);
-    this.all = [this.github?.tracker, this.jira].filter((tracker) => !!tracker);
+    this.github = connectGitHub(environment);
+    this.jira = connectJira(environment);
+    this.#byKind = {
+      github: this.github?.tracker ?? null,
+      jira: this.jira,
+    };
+  }
+
+  get all(): Tracker[] {
+    return Object.values(this.#byKind).filter((tracker) => tracker !== null);
   }
 
   find(kind: TrackerKind): Tracker | null {
-    return this.all.find((tracker) => tracker.kind === kind) ?? null;
+    return this.#byKind[kind];
   }
 
   get(kind: TrackerKind): Tracker {
@@ -40,5 +39,6 @@ export class Trackers {
 }
 
 function notConnected(kind: TrackerKind): never {
-  throw new AmeliaError('VALIDATION_ERROR', NOT_CONNECTED[kind]);
+  const { name, variables } = TRACKER_FACTS[kind];
+  throw new AmeliaError('VALIDATION_ERROR', `The server is not connected to ${name}. Give it ${variables}.`);
 }

@@ -1,4 +1,4 @@
-import { canonicalId, type SignInSettings } from '@amelia/contracts';
+import { canonicalId, type SignInSettings, TRACKER_KINDS, type TrackerKind } from '@amelia/contracts';
 import type { Identity } from '@amelia/store';
 
 export type Claims = Record<string, unknown> & { sub: string };
@@ -16,8 +16,7 @@ export function identityFrom(claims: Claims, settings: SignInSettings): Omit<Ide
       `oidc:${claims.sub}`,
       // Anyone can type an approver's address into their own account.
       ...(String(claims.email_verified) === 'true' ? idsIn('email', 'email') : []),
-      ...idsIn('github', settings.AMELIA_OIDC_GITHUB_CLAIM),
-      ...idsIn('jira', settings.AMELIA_OIDC_JIRA_CLAIM),
+      ...TRACKER_KINDS.flatMap((kind) => idsIn(kind, accountClaim(kind, settings))),
     ],
     groups: textsIn(claims, settings.AMELIA_OIDC_GROUPS_CLAIM),
   };
@@ -25,10 +24,15 @@ export function identityFrom(claims: Claims, settings: SignInSettings): Omit<Ide
 
 /** Whether they have all that a person is made from. */
 export function isComplete(claims: Claims, settings: SignInSettings): boolean {
-  const { AMELIA_OIDC_GROUPS_CLAIM, AMELIA_OIDC_GITHUB_CLAIM, AMELIA_OIDC_JIRA_CLAIM } = settings;
-  return ['name', 'email', AMELIA_OIDC_GROUPS_CLAIM, AMELIA_OIDC_GITHUB_CLAIM, AMELIA_OIDC_JIRA_CLAIM].every(
+  const accounts = TRACKER_KINDS.map((kind) => accountClaim(kind, settings));
+  return ['name', 'email', settings.AMELIA_OIDC_GROUPS_CLAIM, ...accounts].every(
     (claim) => !claim || valueOf(claims, claim) !== undefined,
   );
+}
+
+/** The claim that holds a person's account on this tracker. */
+function accountClaim(kind: TrackerKind, settings: SignInSettings): string | undefined {
+  return settings[`AMELIA_OIDC_${kind.toUpperCase() as Uppercase<TrackerKind>}_CLAIM`];
 }
 
 /** Text with control characters is dropped whole: mended, it might become someone else's name. */

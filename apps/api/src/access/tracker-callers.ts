@@ -3,6 +3,7 @@ import {
   canonicalId,
   type Person,
   type RepositoryRules,
+  TRACKER_FACTS,
   type TrackerKind,
 } from '@amelia/contracts';
 import { People } from '@amelia/store';
@@ -22,8 +23,8 @@ export class TrackerCallers {
     const linked = await this.people.linkedTo(participant.ids);
     const ids = [...new Set([participant, ...linked].flatMap(({ ids }) => ids.map(canonicalId)))];
     const groups = linked.flatMap(({ groups }) => groups);
-    // Who may push could merge anything anyway. Who may edit a Jira issue could not.
-    const approves = approvers.length > 0 ? isListed({ ids, groups }, approvers) : via === 'github';
+    const approves =
+      approvers.length > 0 ? isListed({ ids, groups }, approvers) : TRACKER_FACTS[via].writersApprove;
     return {
       name: participant.name,
       ids,

@@ -1,14 +1,18 @@
 import {
+  accountForm,
   AmeliaError,
   type Caller,
   isIdentified,
   isLongRun,
+  isTrackerKind,
   type Person,
   reaches,
   type RepositoryRules,
   type Rights,
   type RunKind,
   sharesId,
+  TRACKER_FACTS,
+  TRACKER_KINDS,
 } from '@amelia/contracts';
 
 interface Rules extends Pick<RepositoryRules, 'approvers' | 'separate_approver'> {
@@ -24,7 +28,7 @@ export function isListed({ ids, groups }: Pick<Caller, 'ids' | 'groups'>, approv
 }
 
 /** Where a person has one account. Addresses are not among these, since one person has several. */
-const ACCOUNT_SYSTEMS = ['oidc:', 'github:', 'jira:'];
+const ACCOUNT_SYSTEMS = ['oidc', ...TRACKER_KINDS].map((system) => `${system}:`);
 
 function haveAccountsInOneSystem(...people: Person[]): boolean {
   return ACCOUNT_SYSTEMS.some((system) => people.every(({ ids }) => ids.some((id) => id.startsWith(system))));
@@ -34,8 +38,9 @@ const member: Right = ({ role }) =>
   reaches(role, 'member') ? null : `This takes the member role, and yours is ${role}. Ask an admin.`;
 
 const approver: Right = (caller, { approvers }) => {
-  if (caller.via === 'jira' && approvers.length === 0)
-    return 'Nobody can decide this from Jira, since the repository lists no approvers. An approver can use the CLI, or an admin can list some with: amelia repo edit NAME --approver jira:ACCOUNT';
+  const { via } = caller;
+  if (approvers.length === 0 && isTrackerKind(via) && !TRACKER_FACTS[via].writersApprove)
+    return `Nobody can decide this from ${TRACKER_FACTS[via].name}, since the repository lists no approvers. An approver can use the CLI, or an admin can list some with: amelia repo edit NAME --approver ${accountForm(via)}`;
   const listed = approvers.length === 0 || caller.role === 'admin' || isListed(caller, approvers);
   if (!listed) return "You are not among this repository's approvers. Ask one of them.";
   return reaches(caller.role, 'approver') ? null : 'This takes an approver, and you are not one. Ask one.';

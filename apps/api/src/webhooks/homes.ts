@@ -1,4 +1,4 @@
-import { type RegisteredRepository, repositoryKey } from '@amelia/contracts';
+import { type RegisteredRepository, repositoryKey, TRACKER_FACTS } from '@amelia/contracts';
 import { Repositories, type Settled } from '@amelia/store';
 import { type IssueHome, Setbacks, Trackers } from '@amelia/trackers';
 import { Injectable } from '@nestjs/common';
@@ -13,7 +13,7 @@ export class Homes {
   ) {}
 
   async of(home: IssueHome): Promise<RegisteredRepository | null> {
-    if (home.tracker === 'jira') return this.repositories.byJiraProject(home.project);
+    if (home.tracker !== 'github') return this.repositories.byProject(home.tracker, home.project);
     const known = await this.repositories.byGithubId(home.id);
     if (known) return known;
     await this.repositories.identified(home.url, home.id);
@@ -23,7 +23,7 @@ export class Homes {
   /** The same for an issue that was just read, whose address is therefore the repository's present one. */
   async current(home: IssueHome): Promise<RegisteredRepository | null> {
     const repository = await this.of(home);
-    if (!repository || home.tracker === 'jira' || repositoryKey(repository.url) === repositoryKey(home.url))
+    if (!repository || home.tracker !== 'github' || repositoryKey(repository.url) === repositoryKey(home.url))
       return repository;
     return this.repositories.renamed(home.id, home.url);
   }
@@ -52,8 +52,8 @@ export class Homes {
 
 export function unregistered(home: IssueHome): Settled {
   return ignored(
-    home.tracker === 'jira'
-      ? `No registered repository has the Jira project ${home.project}.`
-      : `${home.url} is not a registered repository.`,
+    home.tracker === 'github'
+      ? `${home.url} is not a registered repository.`
+      : `No registered repository has the ${TRACKER_FACTS[home.tracker].name} project ${home.project}.`,
   );
 }

@@ -1,4 +1,4 @@
-import type { RegisteredRepository } from '@amelia/contracts';
+import { projectsOf, type RegisteredRepository } from '@amelia/contracts';
 import { Log, Routine, within } from '@amelia/service';
 import { Arrivals, Deliveries, type PlacesBehind, Repositories, Sweeps } from '@amelia/store';
 import { Setbacks, type Tracker, Trackers } from '@amelia/trackers';
@@ -91,6 +91,6 @@ function batchesOf(repositories: RegisteredRepository[], tracker: Tracker): stri
   return tracker.sweepsByPlace || places.length === 0 ? places.map((place) => [place]) : [places];
 }
 
-function placesOf({ url, jira_projects }: RegisteredRepository, { kind }: Tracker): string[] {
-  return kind === 'jira' ? jira_projects : [url];
+function placesOf(repository: RegisteredRepository, { kind }: Tracker): string[] {
+  return kind === 'github' ? [repository.url] : projectsOf(repository, kind);
 }

@@ -1,3 +1,4 @@
+import { TRACKER_KINDS, webhookPath } from '@amelia/contracts';
 import type { INestApplication } from '@nestjs/common';
 import { DeliveriesController } from './deliveries.controller.ts';
 import { DeliveryDispatcher } from './delivery-dispatcher.ts';
@@ -10,11 +11,11 @@ import { Refusals } from './refusals.ts';
 import { Sweeper } from './sweeper.ts';
 import { ThreadCommands } from './thread-commands.ts';
 import { Triggers } from './triggers.ts';
-import { WebhooksController } from './webhooks.controller.ts';
+import { webhooksControllerFor } from './webhooks.controller.ts';
 
-export const WEBHOOK_PATHS = ['/api/webhooks/github', '/api/webhooks/jira'];
+export const WEBHOOK_PATHS = TRACKER_KINDS.map(webhookPath);
 
-export const WEBHOOK_CONTROLLERS = [WebhooksController, DeliveriesController];
+export const WEBHOOK_CONTROLLERS = [...TRACKER_KINDS.map(webhooksControllerFor), DeliveriesController];
 
 export const WEBHOOK_PROVIDERS = [
   DeliveryDispatcher,

@@ -1,4 +1,4 @@
-import { type RepositoryChanges, repositoryChangesSchema } from '@amelia/contracts';
+import { APPROVER_FORMS, type RepositoryChanges, repositoryChangesSchema } from '@amelia/contracts';
 import { type Command, Option } from 'commander';
 
 interface Flag {
@@ -38,7 +38,7 @@ const FLAGS: Flag[] = [
   {
     path: ['approvers'],
     usage: '--approver <who>',
-    about: 'group:NAME, email:ADDRESS, github:LOGIN, jira:ACCOUNT or oidc:SUBJECT; may be repeated',
+    about: `${APPROVER_FORMS}; may be repeated`,
     takes: 'list',
   },
   {

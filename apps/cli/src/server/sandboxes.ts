@@ -2,12 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { AmeliaError } from '@amelia/contracts';
 import { ownEgress, startProxy } from '@amelia/proxy';
-import {
-  LocalSandboxes,
-  SandboxesByProfile,
-  type SandboxProvider,
-  TunnelledSandboxes,
-} from '@amelia/sandbox';
+import { LocalSandboxes, platformSandboxes, SandboxesByProfile, type SandboxProvider } from '@amelia/sandbox';
 import type { Context } from '../context.ts';
 
 export async function sandboxesFor({ data, environment }: Context): Promise<SandboxProvider> {
@@ -20,16 +15,7 @@ export async function sandboxesFor({ data, environment }: Context): Promise<Sand
     const tunnelled = { directory, bundleFolder: dirname(runnerPath), startProxy, startEgress };
     return new SandboxesByProfile({
       local: new LocalSandboxes({ directory, runnerPath, startProxy, startEgress, confinement }),
-      docker: new TunnelledSandboxes({
-        ...tunnelled,
-        kind: 'docker',
-        platform: async () => new (await import('@amelia/sandbox/docker')).DockerPlatform(),
-      }),
-      daytona: new TunnelledSandboxes({
-        ...tunnelled,
-        kind: 'daytona',
-        platform: async () => new (await import('@amelia/sandbox/daytona')).DaytonaPlatform(environment),
-      }),
+      ...platformSandboxes(environment, tunnelled),
     });
   }
   if (!settings || !gatewayKey) {

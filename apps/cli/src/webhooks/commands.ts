@@ -4,6 +4,7 @@ import {
   deliveryDetailSchema,
   deliveryPageSchema,
   type DeliverySummary,
+  TRACKER_KINDS,
 } from '@amelia/contracts';
 import { type Command, Option } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
@@ -21,7 +22,7 @@ export function addWebhookCommands(program: Command): void {
   webhooks
     .command('list', { isDefault: true })
     .description('list deliveries, newest first')
-    .addOption(new Option('--tracker <name>', 'only from this tracker').choices(['github', 'jira']))
+    .addOption(new Option('--tracker <name>', 'only from this tracker').choices(TRACKER_KINDS))
     .addOption(new Option('--status <status>', 'only with this status').choices(DELIVERY_STATUSES))
     .option('--workflow <id>', 'only about the workflow with this full id')
     .option('-n, --limit <count>', 'how many (default: 50)')

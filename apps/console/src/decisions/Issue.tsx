@@ -1,4 +1,4 @@
-import type { WorkflowDetail } from '@amelia/contracts';
+import { TRACKER_FACTS, type WorkflowDetail } from '@amelia/contracts';
 import OutwardIcon from '@mui/icons-material/NorthEastRounded';
 import Button from '@mui/material/Button';
 import Divider from '@mui/material/Divider';
@@ -18,7 +18,7 @@ export function Issue({ workflow }: { workflow: WorkflowDetail }): ReactElement 
   const beside = useMediaQuery((theme) => theme.breakpoints.up('lg'), { noSsr: true });
   const link = issue && (
     <Button size="small" href={issue.url} target="_blank" rel="noreferrer" endIcon={<OutwardIcon />}>
-      {issue.tracker === 'github' ? 'GitHub' : 'Jira'}
+      {TRACKER_FACTS[issue.tracker].name}
     </Button>
   );
   return (

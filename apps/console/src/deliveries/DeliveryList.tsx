@@ -1,10 +1,11 @@
-import type { DeliveryStatus, DeliverySummary } from '@amelia/contracts';
+import { type DeliveryStatus, type DeliverySummary, TRACKER_KINDS, webhookPath } from '@amelia/contracts';
 import WebhookIcon from '@mui/icons-material/WebhookOutlined';
 import Box from '@mui/material/Box';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import { useApi } from '../api/use-api.ts';
 import { useRefreshOn } from '../live/hooks.ts';
+import { TRACKER_NAMES } from '../profiles/labels.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Log } from '../ui/Log.tsx';
 import { Page } from '../ui/Page.tsx';
@@ -15,7 +16,6 @@ import { DeliveryPanel } from './DeliveryPanel.tsx';
 
 const Column = DataTable.Col<DeliverySummary>;
 
-const TRACKERS = { github: 'GitHub', jira: 'Jira' };
 const STATUSES: Record<DeliveryStatus, string> = {
   waiting: 'Waiting',
   acted: 'Acted on',
@@ -41,14 +41,14 @@ export default function DeliveryList(): ReactElement {
       <Log
         read={useApi().deliveries}
         filters={{
-          tracker: { label: 'Tracker', choices: TRACKERS },
+          tracker: { label: 'Tracker', choices: TRACKER_NAMES },
           status: { label: 'Outcome', choices: STATUSES },
         }}
         expand={<DeliveryPanel />}
         empty={(isFiltered) => (
           <Empty icon={WebhookIcon} title={isFiltered ? 'No delivery matches' : 'Nothing has arrived yet'}>
             {!isFiltered &&
-              'Point a webhook at /api/webhooks/github or /api/webhooks/jira. One with a wrong signature is not kept.'}
+              `Point a webhook at ${TRACKER_KINDS.map(webhookPath).join(' or ')}. One with a wrong signature is not kept.`}
           </Empty>
         )}
       >
@@ -68,7 +68,7 @@ function eventCell({ event, tracker, received_at }: DeliverySummary): ReactNode 
     <Box sx={{ minWidth: { md: 200 } }}>
       <b>{event}</b>
       <Note>
-        {TRACKERS[tracker]} · <TimeAgo at={received_at} />
+        {TRACKER_NAMES[tracker]} · <TimeAgo at={received_at} />
       </Note>
     </Box>
   );

@@ -1,4 +1,11 @@
-import type { Driver, Profile, Role } from '@amelia/contracts';
+import {
+  type Driver,
+  type Profile,
+  type Role,
+  TRACKER_FACTS,
+  TRACKER_KINDS,
+  type TrackerKind,
+} from '@amelia/contracts';
 
 export const DRIVER_LABELS: Record<Driver, string> = {
   api: 'OpenRouter or compatible',
@@ -22,11 +29,11 @@ export const ROLE_LABELS = {
   brainstormer: 'Brainstormer',
 } satisfies Partial<Record<Role, string>>;
 
-export const TRACKER_LABELS: Record<Profile['tracker'], string> = {
-  none: 'None',
-  github: 'GitHub',
-  jira: 'Jira',
-};
+export const TRACKER_NAMES = Object.fromEntries(
+  TRACKER_KINDS.map((kind) => [kind, TRACKER_FACTS[kind].name]),
+) as Record<TrackerKind, string>;
+
+export const TRACKER_LABELS: Record<Profile['tracker'], string> = { none: 'None', ...TRACKER_NAMES };
 
 export const DELIVERY_LABELS: Record<Profile['deliver'], string> = {
   branch: 'To a branch',

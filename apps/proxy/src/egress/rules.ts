@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { AmeliaError } from '@amelia/contracts';
+import { AmeliaError, API_DRIVERS, PROVIDERS } from '@amelia/contracts';
 import { type Endpoint, isListed, RefusedError } from '@amelia/network';
 import { readBody } from '../http/bodies.ts';
 import type { Target } from './target.ts';
@@ -8,14 +8,11 @@ import type { Target } from './target.ts';
 const MAX_FETCH_REQUEST_BYTES = 4 * 2 ** 20;
 
 const MODEL_PROVIDERS = [
-  'api.anthropic.com',
-  'api.openai.com',
-  'openrouter.ai',
+  // A bridge has no host of its own.
+  ...API_DRIVERS.filter((driver) => driver !== 'bridge').map((driver) => new URL(PROVIDERS[driver].url).host),
   '*.openrouter.ai',
   '*.openai.azure.com',
   '*.services.ai.azure.com',
-  'generativelanguage.googleapis.com',
-  'aiplatform.googleapis.com',
   'api.cerebras.ai',
   'api.cohere.com',
   'api.deepseek.com',

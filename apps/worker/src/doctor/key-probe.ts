@@ -1,4 +1,4 @@
-import type { ModelEndpoint } from '@amelia/contracts';
+import type { ModelEndpoint, WireFormat } from '@amelia/contracts';
 
 const PATIENCE_SECONDS = 10;
 
@@ -8,7 +8,26 @@ interface Probe {
   wholeList?: string;
   credentials(key: string): Record<string, string>;
   headers?: Record<string, string>;
+  /** Besides 401 and 403. */
+  wrongKeyStatus?: number;
 }
+
+const PROBES: Record<WireFormat, (base: string) => Probe> = {
+  'openai-chat': openAiProbe,
+  'openai-responses': openAiProbe,
+  anthropic: (base) => ({
+    url: `${base.replace(/\/v1$/, '')}/v1/models`,
+    wholeList: '?limit=1000',
+    credentials: (key) => ({ 'x-api-key': key }),
+    headers: { 'anthropic-version': '2023-06-01' },
+  }),
+  gemini: (base) => ({
+    url: `${base.replace(/\/v1beta$/, '')}/v1beta/models`,
+    wholeList: '?pageSize=1000',
+    credentials: (key) => ({ 'x-goog-api-key': key }),
+    wrongKeyStatus: 400,
+  }),
+};
 
 /** The HTTP status of a request that needs a key and buys no token. The body is not read: it may echo the key. */
 export async function probeProvider(
@@ -41,32 +60,19 @@ function ask(probe: Probe, key: string | null): Promise<Response> {
   });
 }
 
-/** Gemini calls a wrong key a bad request. */
-export function isRefusal({ format, vertex }: ModelEndpoint, status: number): boolean {
-  return status === 401 || status === 403 || (status === 400 && format === 'gemini' && !vertex);
+export function isRefusal(endpoint: ModelEndpoint, status: number): boolean {
+  return status === 401 || status === 403 || status === probeOf(endpoint, false).wrongKeyStatus;
 }
 
 function probeOf({ base_url, format, vertex }: ModelEndpoint, openRouter: boolean): Probe {
   const base = base_url.replace(/\/+$/, '');
   if (vertex) return { url: base, credentials: bearer };
-  switch (format) {
-    case 'anthropic':
-      return {
-        url: `${base.replace(/\/v1$/, '')}/v1/models`,
-        wholeList: '?limit=1000',
-        credentials: (key) => ({ 'x-api-key': key }),
-        headers: { 'anthropic-version': '2023-06-01' },
-      };
-    case 'gemini':
-      return {
-        url: `${base.replace(/\/v1beta$/, '')}/v1beta/models`,
-        wholeList: '?pageSize=1000',
-        credentials: (key) => ({ 'x-goog-api-key': key }),
-      };
-    default:
-      // OpenRouter lists its models to anybody.
-      return { url: `${base}/${openRouter ? 'key' : 'models'}`, credentials: bearer };
-  }
+  // OpenRouter lists its models to anybody.
+  return openRouter ? { url: `${base}/key`, credentials: bearer } : PROBES[format](base);
+}
+
+function openAiProbe(base: string): Probe {
+  return { url: `${base}/models`, credentials: bearer };
 }
 
 function bearer(key: string): Record<string, string> {

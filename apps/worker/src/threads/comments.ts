@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { TRACKER_FACTS } from '@amelia/contracts';
 import { type Receipt, Repositories, Workflows } from '@amelia/store';
 import { type Comment, cut, type Tracker, Trackers } from '@amelia/trackers';
 import { Injectable } from '@nestjs/common';
@@ -23,11 +24,10 @@ export class Comments {
 
     const workflow = await this.workflows.get(workflowIdOf(post));
     if (content.kind === 'status') return showStatus(tracker, post, wordStatus(workflow, room));
-    // On GitHub, whoever may push approves unless there is a list.
     const hasApprovers =
-      issue.tracker === 'github' ||
+      TRACKER_FACTS[issue.tracker].writersApprove ||
       (await this.repositories.rulesFor(workflow.repository)).approvers.length > 0;
-    return postOnce(tracker, post, wordComment(content, workflow, room, hasApprovers));
+    return postOnce(tracker, post, wordComment(content, workflow, room, hasApprovers ? null : issue.tracker));
   }
 }
 

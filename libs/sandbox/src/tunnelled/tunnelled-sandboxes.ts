@@ -24,7 +24,8 @@ const PAUSE_AFTER_FAULT_MS = 3_000;
 const DOCTOR = 'doctor-';
 
 export interface TunnelledSandboxOptions extends OfferOptions {
-  readonly kind: 'docker' | 'daytona';
+  /** Names its receipts and the doctor's findings. */
+  readonly kind: string;
   /** Keeps the receipts. Several workers may share it. */
   readonly directory: string;
   /** Called when the platform is first needed, since its SDK takes time to load. */

@@ -10,6 +10,7 @@ import {
   SIGN_IN_PATH,
   type SignInSettings,
   TOKEN_PATTERN,
+  TRACKER_KINDS,
   unownedTokenId,
   VISITOR,
 } from '@amelia/contracts';
@@ -19,8 +20,9 @@ import { roleOf } from './group-roles.ts';
 import { operator } from './operator.ts';
 import { isOpenToVisitors } from './visitors.ts';
 
-const OPEN_PATHS =
-  /^\/api\/((health\/(live|ready)|auth\/(methods|login|callback|exchange|session)|webhooks\/(github|jira))\/?$|docs($|[/-]))/;
+const OPEN_PATHS = new RegExp(
+  `^/api/((health/(live|ready)|auth/(methods|login|callback|exchange|session)|webhooks/(${TRACKER_KINDS.join('|')}))/?$|docs($|[/-]))`,
+);
 
 type Request = Pick<IncomingMessage, 'headers' | 'url' | 'method'>;
 

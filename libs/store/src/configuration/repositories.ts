@@ -2,6 +2,7 @@ import {
   type Actor,
   AmeliaError,
   type NewRepository,
+  type ProjectTrackerKind,
   type RegisteredRepository,
   REPOSITORY_DEFAULTS,
   type RepositoryChanges,
@@ -42,8 +43,8 @@ export class Repositories {
     return this.#find({ github_id: String(id) });
   }
 
-  byJiraProject(key: string): Promise<RegisteredRepository | null> {
-    return this.#find({ rules: JsonContains({ jira_projects: [key.toUpperCase()] }) });
+  byProject(kind: ProjectTrackerKind, key: string): Promise<RegisteredRepository | null> {
+    return this.#find({ rules: JsonContains({ [`${kind}_projects`]: [key.toUpperCase()] }) });
   }
 
   /** The defaults, for a worktree (null) and for a repository that is not registered. */

@@ -1,9 +1,13 @@
 import {
   AmeliaError,
+  PROJECT_TRACKER_KINDS,
+  projectsOf,
   type RegisteredRepository,
   REPOSITORY_DEFAULTS,
   repositoryKey,
   repositoryNameSchema,
+  type RepositoryRules,
+  TRACKER_FACTS,
 } from '@amelia/contracts';
 import { type EntityManager, Not } from 'typeorm';
 import { moveDocuments } from '../knowledge/documents.ts';
@@ -41,8 +45,7 @@ export async function saveRepository(
   }
   const key = repositoryKey(url);
   for (const other of await manager.findBy(RepositoryRow, { name: Not(name) })) {
-    const project = other.rules.jira_projects.find((one) => rules.jira_projects.includes(one));
-    const taken = other.key === key ? url : project && `The Jira project ${project}`;
+    const taken = other.key === key ? url : sharedProject(registered(other), repository);
     if (!taken) continue;
     throw new AmeliaError(
       'REPOSITORY_EXISTS',
@@ -51,6 +54,15 @@ export async function saveRepository(
   }
   const row = { name, url, key, github_id: github_id?.toString() ?? null, profile, rules };
   await manager.upsert(RepositoryRow, row, ['name']);
+}
+
+/** The first that both list, as a sentence begins with it. */
+function sharedProject(one: RepositoryRules, other: RepositoryRules): string | null {
+  for (const kind of PROJECT_TRACKER_KINDS) {
+    const project = projectsOf(one, kind).find((key) => projectsOf(other, kind).includes(key));
+    if (project) return `The ${TRACKER_FACTS[kind].name} project ${project}`;
+  }
+  return null;
 }
 
 /** Runs find their rules by their address, so they move with their repository. */

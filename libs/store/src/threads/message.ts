@@ -6,7 +6,7 @@ import {
   type PullRequest,
   type Question,
   type RepositoryRules,
-  trackerKindSchema,
+  TRACKER_KINDS,
   type Verdict,
   type WorkflowResult,
 } from '@amelia/contracts';
@@ -48,7 +48,7 @@ export type Message =
 
 export type MessageTo<To extends Message['to']> = Extract<Message, { to: To }>;
 
-export const OUTSIDE_SERVICES = [...trackerKindSchema.options, 'webhook'] as const;
+export const OUTSIDE_SERVICES = [...TRACKER_KINDS, 'webhook'] as const;
 export type OutsideService = (typeof OUTSIDE_SERVICES)[number];
 
 export function routeOf(message: Message): { service: OutsideService; lane: string } {

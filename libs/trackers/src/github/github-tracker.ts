@@ -1,4 +1,11 @@
-import { AmeliaError, type IssueLink, type Person } from '@amelia/contracts';
+import {
+  AmeliaError,
+  type Finding,
+  findingsOf,
+  type IssueLink,
+  messageOf,
+  type Person,
+} from '@amelia/contracts';
 import type { Happening } from '../happening.ts';
 import type { Comment, Delivery, Post, TrackedIssue, Tracker } from '../tracker.ts';
 import type { Account } from './account.ts';
@@ -31,6 +38,10 @@ export class GitHubTracker implements Tracker {
 
   get sweepsByPlace(): boolean {
     return !this.#failedDeliveries;
+  }
+
+  get isMeantAsTracker(): boolean {
+    return this.#account instanceof AppAccount || this.#settings.webhookSecret !== null;
   }
 
   async find(key: string, repository: string | null): Promise<TrackedIssue> {
@@ -80,6 +91,14 @@ export class GitHubTracker implements Tracker {
   async mayWrite(person: Person, issue: IssueLink): Promise<boolean> {
     const login = loginOf(person);
     return !!login && (await mayPush(this.#account, placeOf(issue).repositoryId, login));
+  }
+
+  check(): Promise<Finding[]> {
+    return this.#account
+      .check()
+      .catch((error: unknown) => [
+        findingsOf('github').failed(messageOf(error), "Compare the server's settings with docs/github.md."),
+      ]);
   }
 
   receive(...[body, headers]: Parameters<Tracker['receive']>): Delivery {

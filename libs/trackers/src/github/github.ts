@@ -1,11 +1,11 @@
-import { AmeliaError, type Finding, findingsOf, messageOf } from '@amelia/contracts';
+import { AmeliaError, type Environment } from '@amelia/contracts';
 import { TrackerOutage } from '../tracker.ts';
 import type { Account } from './account.ts';
 import { AppAccount } from './app-account.ts';
 import { Connection } from './connection.ts';
 import { GitHubPullRequests } from './github-pull-requests.ts';
 import { GitHubTracker } from './github-tracker.ts';
-import { fullNameOf, type GitHubSettings } from './settings.ts';
+import { fullNameOf, type GitHubSettings, gitHubSettings } from './settings.ts';
 import { TokenAccount } from './token-account.ts';
 
 /** One GitHub, as an App or as the owner of a token. */
@@ -26,11 +26,6 @@ export class GitHub {
     this.pullRequests = new GitHubPullRequests(this.#account, settings);
   }
 
-  /** A token alone may be meant only for git. */
-  get isMeantAsTracker(): boolean {
-    return this.#account instanceof AppAccount || this.#settings.webhookSecret !== null;
-  }
-
   /** Of the repository that has, or once had, this address. Null if the address is not on this GitHub. */
   async repositoryId(address: string): Promise<number | null> {
     const fullName = fullNameOf(address, this.#settings);
@@ -46,12 +41,9 @@ export class GitHub {
       throw error instanceof TrackerOutage ? new AmeliaError('UNAVAILABLE', error.message) : error;
     });
   }
+}
 
-  check(): Promise<Finding[]> {
-    return this.#account
-      .check()
-      .catch((error: unknown) => [
-        findingsOf('github').failed(messageOf(error), "Compare the server's settings with docs/github.md."),
-      ]);
-  }
+export function connectGitHub(environment: Environment): GitHub | null {
+  const settings = gitHubSettings(environment);
+  return settings && new GitHub(settings);
 }

@@ -1,5 +1,6 @@
 import {
   AmeliaError,
+  type Environment,
   type Finding,
   findingsOf,
   type IssueLink,
@@ -18,7 +19,7 @@ import { fetchIssue, homeOf, isDone, linkOf, requireSignedIn } from './issues.ts
 import { mayEdit } from './people.ts';
 import { receive } from './receive.ts';
 import { recentActivity } from './recent-activity.ts';
-import type { JiraSettings } from './settings.ts';
+import { type JiraSettings, jiraSettings } from './settings.ts';
 import { transition } from './transition.ts';
 
 const ISSUE_KEY = /^[a-z]\w{0,49}-[1-9]\d{0,17}$/i;
@@ -28,6 +29,7 @@ export class JiraTracker implements Tracker {
   readonly kind = 'jira';
   readonly commentChars = MARKDOWN_CHARS;
   readonly sweepsByPlace = true;
+  readonly isMeantAsTracker = true;
   readonly #settings: JiraSettings;
   readonly #api: Api;
   readonly #comments: Comments;
@@ -95,11 +97,11 @@ export class JiraTracker implements Tracker {
     });
   }
 
-  check(): Promise<Finding> {
+  check(): Promise<Finding[]> {
     const { ok, failed } = findingsOf('jira');
     return requireSignedIn(this.#api).then(
-      () => ok(`Jira at ${this.#settings.url} answers, and accepts the token.`),
-      (error: unknown) => failed(messageOf(error), "Compare the server's settings with docs/jira.md."),
+      () => [ok(`Jira at ${this.#settings.url} answers, and accepts the token.`)],
+      (error: unknown) => [failed(messageOf(error), "Compare the server's settings with docs/jira.md.")],
     );
   }
 
@@ -115,4 +117,9 @@ export class JiraTracker implements Tracker {
   missed(since: Date, places: readonly string[]): AsyncIterable<Delivery> {
     return recentActivity(this.#api, this.#settings.url, places, since);
   }
+}
+
+export function connectJira(environment: Environment): JiraTracker | null {
+  const settings = jiraSettings(environment);
+  return settings && new JiraTracker(settings);
 }

@@ -1,4 +1,4 @@
-import type { FollowUp, Question, WorkflowDetail } from '@amelia/contracts';
+import { type FollowUp, type Question, TRACKER_FACTS, type WorkflowDetail } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import Typography from '@mui/material/Typography';
@@ -16,7 +16,7 @@ export function IssueTab({ workflow }: { workflow: WorkflowDetail }): ReactEleme
   const { issue, task_description, questions, follow_up } = workflow;
   const link = issue && (
     <Link {...outward(issue.url)} variant="body2">
-      Open in {issue.tracker === 'github' ? 'GitHub' : 'Jira'}
+      Open in {TRACKER_FACTS[issue.tracker].name}
     </Link>
   );
   return (

@@ -1,4 +1,4 @@
-import type { PullRequest, WorkflowResult } from '@amelia/contracts';
+import { accountForm, type PullRequest, type TrackerKind, type WorkflowResult } from '@amelia/contracts';
 import type { CommentContent } from '@amelia/store';
 import { codeSpan, inert, inertLine } from '@amelia/trackers';
 import { describeResult, waitingQuestion } from '@amelia/workflow';
@@ -11,10 +11,15 @@ type News = Exclude<CommentContent, { kind: 'status' | 'reply' }>;
 const OVERTAKEN = 'The workflow has moved on since, so this needs no reply.';
 
 /** One comment, or several for a long text. After an outage it does not ask for what has been given meanwhile. */
-export function wordComment(news: News, workflow: Worded, room: number, hasApprovers = true): string[] {
+export function wordComment(
+  news: News,
+  workflow: Worded,
+  room: number,
+  noApproverOn: TrackerKind | null = null,
+): string[] {
   const letter = {
     ...letterOf(news, workflow),
-    ...(!hasApprovers && closingWithoutApprovers(news, workflow)),
+    ...(noApproverOn && closingWithoutApprovers(news, workflow, noApproverOn)),
   };
   return partsOf(isOvertaken(news, workflow) ? { ...letter, closing: OVERTAKEN } : letter, room);
 }
@@ -57,11 +62,15 @@ function letterOf(news: News, workflow: Worded): Letter {
   }
 }
 
-function closingWithoutApprovers({ kind }: News, { id }: Worded): Pick<Letter, 'closing'> | null {
+function closingWithoutApprovers(
+  { kind }: News,
+  { id }: Worded,
+  tracker: TrackerKind,
+): Pick<Letter, 'closing'> | null {
   if (kind !== 'plan' && kind !== 'change') return null;
   const verb = kind === 'plan' ? 'approve' : 'allow';
   return {
-    closing: `Nobody can ${verb} this here, since the repository lists no approvers. An approver can run \`amelia ${verb} ${id}\`. Or an admin lists some with \`amelia repo edit NAME --approver jira:ACCOUNT\`, and one of them comments \`/amelia ${verb}\`.`,
+    closing: `Nobody can ${verb} this here, since the repository lists no approvers. An approver can run \`amelia ${verb} ${id}\`. Or an admin lists some with \`amelia repo edit NAME --approver ${accountForm(tracker)}\`, and one of them comments \`/amelia ${verb}\`.`,
   };
 }
 
