@@ -7,3 +7,4 @@ export { Meter } from './meters/meter.ts';
 export { Money } from './money.ts';
 export { DEFAULT_PRICES_URL, PriceBook, type PriceBookOptions } from './prices/price-book.ts';
 export type { ModelLimits } from './prices/price-table.ts';
+export { promptTokens } from './prompt-tokens.ts';

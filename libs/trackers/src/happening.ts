@@ -1,7 +1,7 @@
 import type { IssueLink } from '@amelia/contracts';
 import type { Comment, IssueHome, Participant } from './tracker.ts';
 
-interface OnIssue {
+export interface OnIssue {
   readonly issue: IssueLink;
   readonly home: IssueHome;
   readonly sender: Participant;

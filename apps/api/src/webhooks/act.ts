@@ -11,7 +11,7 @@ export type Act<Type extends IssueHappening['type'] = IssueHappening['type']> = 
 > & { readonly cause: Cause };
 
 /** GitHub's times are cut to whole seconds, so what it dates may have happened this much later. */
-export const CLOCK_GRAIN_MS = 1_000;
+const CLOCK_GRAIN_MS = 1_000;
 
 export function actOf(happening: IssueHappening, deliveryId: string): Act {
   const { issue, at } = happening;

@@ -1,6 +1,6 @@
-import { validationError } from '@amelia/contracts';
 import { z } from 'zod';
-import type { Happening } from '../happening.ts';
+import type { Happening, OnIssue } from '../happening.ts';
+import { ignored, type Reader, readersFor } from '../payload.ts';
 import type { Delivery } from '../tracker.ts';
 import type { Account } from './account.ts';
 import { commentOf, homeOf, linkOf } from './issues.ts';
@@ -23,19 +23,7 @@ const runSchema = z.object({
   pull_requests: z.array(z.object({ number: z.int(), base: z.object({ repo: z.object({ id: z.int() }) }) })),
 });
 
-type OnIssue = Omit<Extract<Happening, { type: 'closed' }>, 'type'>;
-type Reader = (payload: unknown, account: Account) => Happening[] | Promise<Happening[]>;
-
-function reader<T>(
-  schema: z.ZodType<T>,
-  read: (payload: T, account: Account) => Happening[] | Promise<Happening[]>,
-): Reader {
-  return (payload, account) => {
-    const { data, error } = schema.safeParse(payload);
-    if (!error) return read(data, account);
-    return ignored(`The payload is not as GitHub sends it (${validationError(error.issues).message}).`);
-  };
-}
+const reader = readersFor<Account>('github');
 
 const closed = reader(onIssue, (payload) => [{ type: 'closed', ...about(payload) }]);
 const pullChanged = reader(onPull, ({ repository, pull_request }) => [
@@ -46,7 +34,7 @@ const renamed = reader(inRepository, ({ repository }) => [
 ]);
 
 /** By event and action. */
-const READERS: Partial<Record<string, Reader>> = {
+const READERS: Partial<Record<string, Reader<Account>>> = {
   'issues.opened': reader(onIssue, (payload) => {
     const labels = payload.issue.labels.map(({ name }) => name);
     return labels.length > 0
@@ -108,8 +96,4 @@ function ran(run: z.infer<typeof runSchema>): Happening[] {
 
 function changed(repositoryId: number, number: number): Happening {
   return { type: 'pull_request_changed', repositoryId, number };
-}
-
-function ignored(why: string): Happening[] {
-  return [{ type: 'ignored', why }];
 }

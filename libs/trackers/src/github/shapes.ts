@@ -14,9 +14,7 @@ export const userSchema = z.object({ login: z.string(), type: z.string() });
 export type User = z.infer<typeof userSchema>;
 
 /** Null once the account is deleted. */
-export const authorSchema = userSchema
-  .nullable()
-  .transform((user) => user ?? { login: 'ghost', type: 'User' });
+const authorSchema = userSchema.nullable().transform((user) => user ?? { login: 'ghost', type: 'User' });
 
 export const repositorySchema = z.object({ id: z.int(), full_name: z.string(), html_url: z.string() });
 export type Repository = z.infer<typeof repositorySchema>;

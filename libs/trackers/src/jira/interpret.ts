@@ -1,6 +1,6 @@
-import { validationError } from '@amelia/contracts';
 import { z } from 'zod';
-import type { Happening } from '../happening.ts';
+import type { Happening, OnIssue } from '../happening.ts';
+import { ignored, type Reader, readersFor } from '../payload.ts';
 import type { Delivery } from '../tracker.ts';
 import type { Api } from './api.ts';
 import type { Comments } from './comments.ts';
@@ -29,18 +29,9 @@ const onIssue = z.object({ timestamp: timeSchema, user: userSchema.nullish(), is
 const onChange = onIssue.extend({ changelog: z.object({ items: z.array(changeSchema) }) });
 const onComment = z.object({ comment: commentSchema, issue: issueSchema.optional().catch(undefined) });
 
-type OnIssue = Omit<Extract<Happening, { type: 'closed' }>, 'type'>;
-type Reader = (payload: unknown, site: Site) => Happening[] | Promise<Happening[]>;
+const reader = readersFor<Site>('jira');
 
-function reader<T>(schema: z.ZodType<T>, read: (payload: T, site: Site) => ReturnType<Reader>): Reader {
-  return (payload, site) => {
-    const { data, error } = schema.safeParse(payload);
-    if (!error) return read(data, site);
-    return ignored(`The payload is not as Jira sends it (${validationError(error.issues).message}).`);
-  };
-}
-
-const READERS: Record<Subject['kind'], Reader> = {
+const READERS: Record<Subject['kind'], Reader<Site>> = {
   created: reader(onIssue, (payload, site) => {
     const { labels, assignee } = payload.issue.fields;
     const on = about(payload, site);
@@ -101,8 +92,4 @@ function effectOf(change: Change, { fields }: Issue, on: OnIssue): Happening | n
 
 function about({ issue, user, timestamp }: z.infer<typeof onIssue>, { url }: Site): OnIssue {
   return { issue: linkOf(url, issue), home: homeOf(issue), sender: participantOf(user), at: timestamp };
-}
-
-function ignored(why: string): Happening[] {
-  return [{ type: 'ignored', why }];
 }

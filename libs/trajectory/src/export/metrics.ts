@@ -1,11 +1,6 @@
-import type { RecordedCall, TokenCounts } from '@amelia/contracts';
-import { Money } from '@amelia/ledger';
+import type { RecordedCall } from '@amelia/contracts';
+import { Money, promptTokens } from '@amelia/ledger';
 import type { AtifFinalMetrics, AtifMetrics } from '../atif/schema.ts';
-
-/** ATIF counts all input as the prompt, where the ledger keeps three counts apart. */
-export function promptTokens(counts: TokenCounts): number {
-  return counts.input_tokens + counts.cache_read_tokens + counts.cache_creation_tokens;
-}
 
 export function isSubscription({ price_source }: RecordedCall): boolean {
   return price_source === 'subscription';

@@ -1,5 +1,6 @@
 import type { RecordedCall } from '@amelia/contracts';
-import { isSubscription, promptTokens } from './metrics.ts';
+import { promptTokens } from '@amelia/ledger';
+import { isSubscription } from './metrics.ts';
 
 interface Claim {
   /** The call that gave the reply, if the ledger has it. */

@@ -46,7 +46,7 @@ describe('a plan', () => {
       { kind: 'plan', plan },
       workflow({ stage: 'awaiting_approval', plan }),
       ROOM,
-      false,
+      'jira',
     );
     expect(text).toMatch(new RegExp(`Nobody can approve this here.*amelia approve ${id}.*--approver jira:`));
     expect(commandIn(text)).toBeNull();
