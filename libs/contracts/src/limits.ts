@@ -1,7 +1,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** Every stated limit on input. docs/configuration.md lists them for users. */
+/** Every stated limit on input. The manual lists them, from docs/configuration.md on. */
 export const LIMITS = {
   requestBodyBytes: 1 * MIB,
   webhookBytes: 25 * MIB,
