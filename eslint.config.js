@@ -77,6 +77,7 @@ export default defineConfig(
             '@amelia/knowledge',
             '@amelia/proxy',
             '@amelia/store',
+            '@amelia/store/testing',
             '@amelia/trackers',
             '@amelia/trajectory',
             '@amelia/workspace',

@@ -1,28 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { agentOf, AgentTree, PROFILE_DEFAULTS } from '@amelia/contracts';
-import { Database, DirectRuns, Journal, Leases, Ledger, Records, Settings, Transcripts } from '@amelia/store';
+import { DirectRuns, Journal, Ledger, Records, Transcripts } from '@amelia/store';
+import { nextLease, temporaryDatabase } from '@amelia/store/testing';
 import { agentsOf, exportTrajectory, familyOf, stepsOf } from '@amelia/trajectory';
 import * as fc from 'fast-check';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { brokenRules } from '../support/atif-rules.ts';
 
-let folder, database, journal, ledger, records;
-
-beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'amelia-record-'));
-  database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
-  [journal, ledger, records] = [Journal, Ledger, Records].map((Repository) => new Repository(database));
-  const actor = { name: 'tester', ids: [], via: 'database', address: null };
-  await new Settings(database).update({ max_concurrent: 100 }, actor);
-});
-
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
+const database = await temporaryDatabase();
+const [journal, ledger, records] = [Journal, Ledger, Records].map((Repository) => new Repository(database));
 
 const mark = (agent) => (agent === 'main' ? undefined : agent);
 const reply = (agent, ...calls) => ({
@@ -42,8 +28,7 @@ async function stored(entries, payers = []) {
     ...{ worktree_path: `/${randomUUID()}`, worktree_name: 'x', instructions: null, by: 'tester' },
     ...{ profile_name: 'p', profile: PROFILE_DEFAULTS },
   });
-  const [{ id: jobId }] = await journal.jobsOf(id);
-  const { lease } = await new Leases(database).claim(jobId, 60);
+  const lease = await nextLease(database, id);
   const tokens = { input_tokens: 0, output_tokens: 1, cache_read_tokens: 0, cache_creation_tokens: 0 };
   for (const agent of payers) {
     const estimate = { model: 'm', tokens, agent_id: mark(agent) };

@@ -4,7 +4,7 @@ import type { SandboxProvider } from '@amelia/sandbox';
 import type { QueueName } from '@amelia/store';
 import type { BaseCache, GitCredentials } from '@amelia/workspace';
 
-export type WorkerRole = 'architect' | 'developer' | 'reviewer';
+export type WorkerRole = Exclude<QueueName, 'delivery'>;
 
 export abstract class WorkerOptions {
   abstract readonly roles: readonly WorkerRole[];

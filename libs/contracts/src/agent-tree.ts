@@ -43,12 +43,6 @@ export function agentOf(entry: JournalEntry): string {
   return ('agent' in entry ? entry.agent : undefined) ?? MAIN_AGENT;
 }
 
-/** Whether the tree still needs an entry that compaction has taken from its agent. */
-export function shapesTree(entry: JournalEntry): boolean {
-  if (entry.type === 'tool_result') return entry.act !== undefined || entry.files !== undefined;
-  return entry.type === 'agent_end' || (entry.type === 'notice' && entry.kind === 'mail');
-}
-
 /**
  * Who exists in a job, who waits, and which mail is unread, worked out from its journal alone. The server reads
  * journals that it does not trust, so an entry that makes no sense changes nothing.

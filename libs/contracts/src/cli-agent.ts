@@ -42,7 +42,6 @@ export const loginVariablesSchema = z.object({
   CODEX_HOME: z.string().optional(),
   ANTHROPIC_BASE_URL: z.string().optional(),
 });
-export type LoginVariables = z.infer<typeof loginVariablesSchema>;
 
 export const cliSpecSchema = z.object({
   program: z.enum(CLI_DRIVERS),

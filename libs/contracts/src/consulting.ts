@@ -10,7 +10,6 @@ export const oracleQuestionSchema = z.object({
     .default([])
     .describe("Files to read first: paths, folders or globs, from the repository's root"),
 });
-export type OracleQuestion = z.infer<typeof oracleQuestionSchema>;
 
 /** What came of a consultation, for the agent's call that asked for it. */
 export const adviceSchema = z.object({ call_id: z.string(), text: z.string(), is_error: z.boolean() });

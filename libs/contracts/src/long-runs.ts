@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { gitObjectIdSchema } from './job.ts';
+import { gitObjectIdSchema } from './git-object.ts';
 import { LIMITS } from './limits.ts';
 import { modelSchema } from './setting-values.ts';
 import { textSchema } from './text.ts';

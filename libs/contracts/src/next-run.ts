@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { earlierRunSchema } from './earlier-run.ts';
-import { gitObjectIdSchema } from './job.ts';
+import { gitObjectIdSchema } from './git-object.ts';
 import { agentRequestSchema } from './long-runs.ts';
 import { runOptionsSchema } from './run-options.ts';
 

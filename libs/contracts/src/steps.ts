@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentMarkSchema } from './agent-mark.ts';
-import { gitObjectIdSchema } from './job.ts';
+import { gitObjectIdSchema } from './git-object.ts';
 import { journalEntrySchema } from './journal.ts';
 
 export const stepNumberSchema = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentNameSchema } from './agent-name.ts';
-import { gitObjectIdSchema } from './job.ts';
+import { gitObjectIdSchema } from './git-object.ts';
 import { journalEntrySchema } from './journal.ts';
 import { LIMITS } from './limits.ts';
 import { planDraftSchema } from './plan.ts';

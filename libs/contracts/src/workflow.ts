@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { budgetStopSchema } from './budget.ts';
 import { workflowEventSchema } from './events.ts';
 import { followUpSchema } from './follow-up.ts';
-import { gitObjectIdSchema } from './job.ts';
+import { gitObjectIdSchema } from './git-object.ts';
 import { personSchema } from './person.ts';
 import { planSchema } from './plan.ts';
 import { questionSchema } from './question.ts';

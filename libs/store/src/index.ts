@@ -5,7 +5,7 @@ export { type LiveToken, shownToken, Tokens } from './access/tokens.ts';
 export { Profiles } from './configuration/profiles.ts';
 export { Repositories } from './configuration/repositories.ts';
 export { Settings } from './configuration/settings.ts';
-export { Database, type DatabaseLocation } from './database/database.ts';
+export { Database } from './database/database.ts';
 export { Notifications } from './database/notifications.ts';
 export { isDatabaseFull, isOutage, Unusable } from './database/outage.ts';
 export type { JobRow } from './jobs/entities.ts';

@@ -1,51 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { ACTIVE_STATUSES, PROFILE_DEFAULTS, repositoryKey } from '@amelia/contracts';
-import { afterAll, beforeEach, describe, expect, it } from 'vitest';
+import { ACTIVE_STATUSES, repositoryKey } from '@amelia/contracts';
+import { beforeEach, describe, expect, it } from 'vitest';
 import {
   Arrivals,
-  Database,
   Events,
   Inbox,
   Leases,
   Outbox,
-  Settings,
   WaitingWorkflows,
   WorkflowCounts,
   Workflows,
 } from './index.ts';
+import { by, newWorkflow, planned, start, temporaryDatabase } from './testing/fixtures.ts';
 
-const folder = await mkdtemp(join(tmpdir(), 'amelia-scale-'));
-const database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
+const database = await temporaryDatabase();
 const [workflows, leases, outbox, inbox, counts, waiting] = [
   ...[Workflows, Leases, Outbox, Inbox, WorkflowCounts, WaitingWorkflows],
 ].map((Repository) => new Repository(database));
-const by = 'tester';
-await new Settings(database).update(
-  { max_concurrent: 100 },
-  { name: by, ids: [], via: 'database', address: null },
-);
-
-const start = { type: 'start', base: { commit: 'a'.repeat(40), branch: 'trunk' }, by };
-const planned = {
-  type: 'planned',
-  plan: { goal: 'Goal', tasks: [{ title: 'A', description: 'Do it', files: [] }] },
-};
 const urlOf = (letter) => `https://git.example/${letter}`;
 
 beforeEach(() => database.manager.query('DELETE FROM runs'));
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
 
 /** `a2` is a workflow of the repository `a`. */
 function create(name, first, origin = { repository: urlOf(name[0]) }) {
-  const fields = { issue_id: name, title: name, description: '', worktree_name: 'x', ...origin };
-  const profile = { profile_name: 'p', driver_override: null, profile: PROFILE_DEFAULTS };
-  return workflows.create({ ...fields, ...profile, instructions: null, by }, first);
+  return workflows.create(newWorkflow({ issue_id: name, title: name, ...origin }), first);
 }
 
 async function dispatch(names) {

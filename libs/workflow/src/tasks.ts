@@ -45,7 +45,7 @@ export function beginRound(next: Transition, taskIndex?: number): void {
   );
   next.enqueue({
     role: 'developer',
-    assignment: { kind: 'develop', ...briefing(state, taskIndex), last_checks: task.checks },
+    assignment: { kind: 'develop', ...taskWork(state, taskIndex), last_checks: task.checks },
   });
 }
 
@@ -53,7 +53,7 @@ export function developed(next: Transition, { summary, tree, taskIndex }: InputO
   const { task, final } = activeTask(next.state, taskIndex);
   Object.assign(task, { summary, tree, checks: [] });
   enter(next, task, 'testing');
-  const work = briefing(next.state, taskIndex);
+  const work = taskWork(next.state, taskIndex);
   next.enqueue({
     role: final ? 'reviewer' : 'task_reviewer',
     assignment: {
@@ -201,7 +201,7 @@ export function headTreeOf({ tasks }: WorkflowState, index: number): string | nu
   return lane ? lane.head_tree : (tasks[index - 1]?.tree ?? null);
 }
 
-function briefing(
+function taskWork(
   state: WorkflowState,
   taskIndex?: number,
 ): Omit<DevelopmentAssignment, 'kind' | 'last_checks'> {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { AmeliaError, LIMITS, type PreparedStanding, VERSION } from '@amelia/contracts';
+import { AmeliaError, LIMITS, type PreparedStanding, startingFilesOf, VERSION } from '@amelia/contracts';
 import type { PreparedCheckouts } from '@amelia/store';
 import type { AgentWork } from './agent-work.ts';
 
@@ -39,7 +39,7 @@ export class JobPreparation {
   }
 
   get #startsFromBase(): boolean {
-    const { assignment } = this.work;
-    return !('tree' in assignment) || (assignment.tree === null && assignment.head_tree === null);
+    const { tree, head_tree } = startingFilesOf(this.work.assignment);
+    return tree === null && head_tree === null;
   }
 }

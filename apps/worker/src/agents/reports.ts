@@ -1,4 +1,11 @@
-import { AmeliaError, type Conclusion, type JobResult, roleSchema } from '@amelia/contracts';
+import {
+  AmeliaError,
+  type Conclusion,
+  type JobResult,
+  roleSchema,
+  type StartingFiles,
+  startingFilesOf,
+} from '@amelia/contracts';
 import type { Checkpoints, JobReport } from '@amelia/store';
 import { type AgentWork, mayConsult, servesAgent } from './agent-work.ts';
 
@@ -67,8 +74,8 @@ async function filesToShow(
   { run, assignment }: AgentWork,
   latest: string | null,
   checkpoints: Checkpoints,
-): Promise<{ tree: string | null; head_tree: string | null }> {
-  const { tree, head_tree } = 'tree' in assignment ? assignment : { tree: null, head_tree: null };
+): Promise<StartingFiles> {
+  const { tree, head_tree } = startingFilesOf(assignment);
   return { tree: latest && (await checkpoints.isWork(run.id, latest)) ? latest : tree, head_tree };
 }
 

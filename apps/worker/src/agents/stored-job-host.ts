@@ -6,49 +6,32 @@ import {
   type CallPermit,
   type Checkpoint,
   type EgressRefusal,
-  type EventDraft,
   type JobHost,
   type JobResult,
   type JobSpec,
   type JournalAppend,
-  type RunnerPage,
   type KnowledgeQuestion,
   type KnowledgeResult,
   LIMITS,
   type MeterReading,
   type ModelRetry,
-  preparedPartOf,
   type RecordAnswer,
   type RecordQuestion,
-  shownPart,
-  withoutFullOutput,
+  type RunnerPage,
   type Steering,
   type SubscriptionUse,
 } from '@amelia/contracts';
-import {
-  type Artifacts,
-  type Briefings,
-  type Checkpoints,
-  type Events,
-  type Journal,
-  type JournalGaps,
-  leaseLost,
-  type Leases,
-  type Messages,
-  type Titles,
-  type Workflows,
-} from '@amelia/store';
+import { type Artifacts, leaseLost, type Leases } from '@amelia/store';
 import type { JobKnowledge } from '../knowledge/job-knowledge.ts';
 import { persistently } from '../persistently.ts';
-import { type JobRecords, subjectIdOf } from '../record/job-records.ts';
+import type { JobRecords } from '../record/job-records.ts';
 import type { GoogleTokens } from '../vertex/google-tokens.ts';
 import { type AgentWork, servesAgent } from './agent-work.ts';
 import { Allowance } from './allowance.ts';
+import { JobJournal, type JournalStores } from './job-journal.ts';
 import { JobLedger, type LedgerStores } from './job-ledger.ts';
-import type { JobPreparation } from './job-preparation.ts';
+import { JobPacks, type PackStores } from './job-packs.ts';
 import { egressRefused, modelRetrying, stepEvents } from './step-events.ts';
-import { titleOf } from './title-of.ts';
-import { Watchers } from './watchers.ts';
 
 /** The part of a job's spec that is the same for each of its runners. */
 export type FixedSpec = Omit<
@@ -56,18 +39,9 @@ export type FixedSpec = Omit<
   'pack_ids' | 'checkpoint' | 'crashed_runners' | 'steering' | 'prepared'
 >;
 
-interface Stores extends LedgerStores {
-  journal: Journal;
-  gaps: JournalGaps;
-  checkpoints: Checkpoints;
+interface Stores extends JournalStores, LedgerStores, PackStores {
   artifacts: Artifacts;
-  preparation: JobPreparation | null;
-  briefings: Briefings;
   leases: Leases;
-  events: Events;
-  workflows: Workflows;
-  messages: Messages;
-  titles: Titles;
   /** Null unless one of the job's models is on Vertex AI. */
   googleTokens: GoogleTokens | null;
   knowledge: JobKnowledge;
@@ -76,16 +50,14 @@ interface Stores extends LedgerStores {
 
 /** Stores what one job's sandbox reports, under the job's lease, and trusts none of it further. */
 export class StoredJobHost implements JobHost {
-  /** Replies and tool results so far, which tell a runner that got somewhere from one that did not. */
-  stepsStored = 0;
   crashedRunners = 0;
   /** A runner's first act is to ask for its spec. */
   onRunnerUp: () => void = () => {};
   readonly ledger: JobLedger;
   readonly #allowance: Allowance;
-  readonly #watchers: Watchers;
+  readonly #journal: JobJournal;
+  readonly #packs: JobPacks;
   readonly #result = Promise.withResolvers<JobResult>();
-  #offeredPacks: string[] | undefined;
   #refusals = 0;
   #retries = 0;
   #turn: Promise<unknown> = Promise.resolve();
@@ -94,11 +66,16 @@ export class StoredJobHost implements JobHost {
     private readonly stores: Stores,
     private readonly work: AgentWork,
     private readonly fixedSpec: FixedSpec,
-    private journalLength: number,
+    journalLength: number,
   ) {
     this.ledger = new JobLedger(stores, work, fixedSpec.model);
     this.#allowance = new Allowance(fixedSpec.max_steps);
-    this.#watchers = new Watchers(stores.events, work.job);
+    this.#journal = new JobJournal(stores, work, journalLength);
+    this.#packs = new JobPacks(stores, work, fixedSpec.skills);
+  }
+
+  get stepsStored(): number {
+    return this.#journal.stepsStored;
   }
 
   get source(): JobSpec['source'] {
@@ -122,10 +99,10 @@ export class StoredJobHost implements JobHost {
     this.onRunnerUp();
     this.onRunnerUp = () => {};
     return this.#read(async () => {
-      const pack_ids = (this.#offeredPacks = await this.#packIds());
+      const pack_ids = await this.#packs.offer();
       const checkpoint = await this.stores.checkpoints.latest(jobId);
       const steering = await this.#meantForAgent(await this.stores.messages.steering(runId));
-      const prepared = await this.stores.preparation?.standing(this.journalLength);
+      const prepared = await this.stores.preparation?.standing(this.#journal.length);
       return {
         ...this.fixedSpec,
         pack_ids,
@@ -138,54 +115,22 @@ export class StoredJobHost implements JobHost {
   }
 
   journal(from: number): Promise<RunnerPage> {
-    return this.#read(async () => {
-      if (from >= this.journalLength) return [];
-      const page = await this.stores.gaps.readAround(this.work.lease.jobId, from);
-      return page.map((item) => (item.type === 'gap' ? item : withoutFullOutput(item)));
-    });
+    return this.#read(() => this.#journal.page(from));
   }
 
   pack(id: string): Promise<Uint8Array> {
-    return this.#inTurn(async () => {
-      if (this.fixedSpec.skills?.some((skill) => 'pack_id' in skill && skill.pack_id === id))
-        return this.stores.briefings.skillPack(id);
-      const part = preparedPartOf(id);
-      if (part !== null && this.stores.preparation) return this.stores.preparation.part(part);
-      // An adopted runner had its spec from another worker.
-      this.#offeredPacks ??= await this.#packIds();
-      if (!this.#offeredPacks.includes(id)) throw new AmeliaError('NOT_FOUND', 'This job has no such pack.');
-      return this.stores.checkpoints.pack(id);
-    });
+    return this.#inTurn(() => this.#packs.content(id));
   }
 
   async append(batch: JournalAppend): Promise<Steering | null> {
-    const { lease, job } = this.work;
-    const events = stepEvents(job, batch.entries);
+    const events = stepEvents(this.work.job, batch.entries);
     this.#spend(batch.entries.length + events.length, JSON.stringify(batch).length);
-    const steering = await this.#inTurn(async () => {
-      const end = batch.at + batch.entries.length;
-      if (end <= this.journalLength) return this.stores.messages.steering(lease.runId);
-      if (batch.at !== this.journalLength) throw this.#outOfStep(batch.at);
-
-      if (batch.gaps) await this.stores.gaps.save(lease, batch.gaps);
-      const wishes = await this.#store(batch, events);
-      this.journalLength = end;
-      if (events.length > 0) this.#watchers.eventStored();
-      else this.#watchers.journalGrew();
-      this.stepsStored += batch.entries.filter(
-        ({ type }) => type === 'reply' || type === 'tool_result',
-      ).length;
-      return wishes;
-    });
-    return this.#meantForAgent(steering);
+    return this.#meantForAgent(await this.#inTurn(() => this.#journal.append(batch, events)));
   }
 
   async checkpoint(checkpoint: Checkpoint, pack: Uint8Array | null): Promise<void> {
     this.#spend(1, pack?.length ?? 0);
-    return this.#inTurn(() => {
-      if (checkpoint.journal_length > this.journalLength) throw this.#outOfStep(checkpoint.journal_length);
-      return this.stores.checkpoints.save(this.work.lease, checkpoint, pack);
-    });
+    return this.#inTurn(() => this.#journal.checkpoint(checkpoint, pack));
   }
 
   async keepArtifact(label: ArtifactLabel, content: Uint8Array): Promise<ArtifactReceipt> {
@@ -203,7 +148,7 @@ export class StoredJobHost implements JobHost {
   }
 
   live(text: string, agentId?: string): void {
-    this.#watchers.text(text, this.journalLength, agentId);
+    this.#journal.live(text, agentId);
   }
 
   refused(refusal: EgressRefusal): void {
@@ -267,31 +212,6 @@ export class StoredJobHost implements JobHost {
     await this.ledger.addSubscriptionUse(use);
   }
 
-  async #store(batch: JournalAppend, events: EventDraft[]): Promise<Steering | null> {
-    const { journal, messages, workflows } = this.stores;
-    const { lease } = this.work;
-    const [first] = batch.entries;
-    const title =
-      batch.at === 0 && first?.type === 'naming' && this.work.assignment.kind === 'work' && titleOf(first);
-    const checks = batch.entries.find((entry) => entry.type === 'checks');
-    if (batch.entries.some((entry) => entry.type === 'notice' && entry.message))
-      await messages.deliver(lease, batch, events);
-    else if (title) await this.stores.titles.give(lease, batch, title);
-    else if (checks) await workflows.reportChecks(lease, batch, checks.results.map(shownPart));
-    else return journal.append(lease, batch, events);
-    return messages.steering(lease.runId);
-  }
-
-  /** A run that looks into another has that one's files. */
-  async #packIds(): Promise<string[]> {
-    const { checkpoints } = this.stores;
-    const { run, job, assignment } = this.work;
-    const tree = 'tree' in assignment && assignment.tree;
-    const subjectId = subjectIdOf(run);
-    const inherited = subjectId && tree ? await checkpoints.packIdsOfTree(subjectId, tree) : [];
-    return [...inherited, ...(await checkpoints.packIdsToResume(run.id, job.id))];
-  }
-
   async #meantForAgent(steering: Steering | null): Promise<Steering | null> {
     const { assignment, lease, signal } = this.work;
     if (!steering?.messages.length) return steering;
@@ -328,12 +248,5 @@ export class StoredJobHost implements JobHost {
     });
     this.#turn = done.catch(() => {});
     return done;
-  }
-
-  #outOfStep(position: number): AmeliaError {
-    return new AmeliaError(
-      'VALIDATION_ERROR',
-      `The journal has ${this.journalLength} entries, not ${position}.`,
-    );
   }
 }

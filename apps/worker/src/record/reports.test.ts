@@ -1,13 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { PROFILE_DEFAULTS, recordQuestionSchema } from '@amelia/contracts';
 import * as store from '@amelia/store';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { by, charge, claimJobOf, reading, temporaryDatabase } from '@amelia/store/testing';
+import { describe, expect, it } from 'vitest';
 import { JobRecords } from './job-records.ts';
 
-const by = 'tester';
 const person = { name: 'Ada', ids: [], via: 'database', address: null };
 const commit = 'a'.repeat(40);
 const REPORT = {
@@ -34,24 +31,14 @@ const output = (content, more = {}) => ({
   ...more,
 });
 
-let folder, database, runs, journal, checkpoints, inquests, lessons, documents, records;
-
-beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'amelia-reports-'));
-  database = await store.Database.open({ kind: 'embedded', directory: join(folder, 'database') });
-  const open = (...names) => names.map((name) => new store[name](database));
-  [runs, journal, checkpoints] = open('Runs', 'Journal', 'Checkpoints');
-  [inquests, lessons, documents] = open('Inquests', 'Lessons', 'Documents');
-  records = new JobRecords(...open('Runs', 'Records', 'JournalSearch', 'Messages', 'Inquests'));
-  await new store.Settings(database).update({ max_concurrent: 100 }, person);
-});
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
+const database = await temporaryDatabase();
+const open = (...names) => names.map((name) => new store[name](database));
+const [runs, journal, checkpoints] = open('Runs', 'Journal', 'Checkpoints');
+const [inquests, lessons, documents] = open('Inquests', 'Lessons', 'Documents');
+const records = new JobRecords(...open('Runs', 'Records', 'JournalSearch', 'Messages', 'Inquests'));
 
 async function claim(id) {
-  const { job, lease } = await new store.Leases(database).claim((await journal.jobsOf(id)).at(-1).id, 60);
+  const { job, lease } = await claimJobOf(database, id);
   return { id, lease, assignment: job.assignment, run: await runs.get(id) };
 }
 
@@ -84,16 +71,7 @@ async function critique(work) {
 }
 
 async function spend({ lease }, cost_usd) {
-  const tokens = { input_tokens: 1, output_tokens: 1, cache_read_tokens: 0, cache_creation_tokens: 0 };
-  const estimate = {
-    model: 'm',
-    tokens,
-    cache_creation_1h_tokens: 0,
-    reported_cost_usd: null,
-    estimated: false,
-  };
-  const charge = { cost_usd, source: 'price_list', rates: null };
-  await new store.Ledger(database).open(lease, randomUUID(), estimate, charge);
+  await new store.Ledger(database).open(lease, randomUUID(), reading, charge(cost_usd));
 }
 
 const answer = (work, question) =>

@@ -16,7 +16,7 @@ import { recordAudit } from '../access/audit.ts';
 import type { Database } from '../database/database.ts';
 import { lockUntilCommit } from '../database/locks.ts';
 import { RepositoryRow } from './entities.ts';
-import { existingRepository, moveWorkflows, registered, saveRepository } from './repository-rows.ts';
+import { existingRepository, moveRuns, registered, saveRepository } from './repository-rows.ts';
 
 const GITHUB: Actor = { name: 'GitHub', ids: [], via: 'github', address: null };
 
@@ -125,7 +125,7 @@ async function revise(
 ): Promise<RegisteredRepository> {
   const revised = changed(old, changes);
   await saveRepository(manager, revised);
-  if (revised.url !== old.url) await moveWorkflows(manager, old.url, revised.url);
+  if (revised.url !== old.url) await moveRuns(manager, old.url, revised.url);
   await recordAudit(manager, by, { action: 'repository.update', target: old.name, details: changes });
   return revised;
 }

@@ -66,7 +66,7 @@ function sharedProject(one: RepositoryRules, other: RepositoryRules): string | n
 }
 
 /** Runs find their rules by their address, so they move with their repository. */
-export async function moveWorkflows(manager: EntityManager, from: string, to: string): Promise<void> {
+export async function moveRuns(manager: EntityManager, from: string, to: string): Promise<void> {
   await manager.query('UPDATE all_runs SET repository = $1, repository_key = $2 WHERE repository_key = $3', [
     to,
     repositoryKey(to),

@@ -8,7 +8,8 @@ import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { expect, it, onTestFinished } from 'vitest';
 import { startEmbeddedServer } from '../embedded/embedded-server.ts';
-import { Database, Journal, Leases, Usage, Workflows } from '../index.ts';
+import { Database, Usage, Workflows } from '../index.ts';
+import { claimJobOf } from '../testing/fixtures.ts';
 
 /** Written out, since it must stay as the first release stored it. */
 const FIRST_STATE = {
@@ -90,8 +91,7 @@ it('keeps the workflows of an older database, and adds hosted ones beside them',
 
   expect(old.state).toMatchObject({ ...FIRST_STATE, questions: [], protected_change: null, follow_up: null });
   await workflows.command(id, { type: 'approve', planVersion: 1, by: 'me' });
-  const [job] = await new Journal(database).jobsOf(id);
-  const { lease } = await new Leases(database).claim(job.id, 60);
+  const { job, lease } = await claimJobOf(database, id);
   await workflows.finishJob(lease, {
     type: 'asked',
     jobId: job.id,

@@ -1,6 +1,6 @@
 import { Revocation } from '@amelia/contracts';
 import { type EntityManager, type FindOptionsWhere, In } from 'typeorm';
-import type { Database, Statement } from '../database/database.ts';
+import type { Database } from '../database/database.ts';
 import { notify } from '../database/notifications.ts';
 import { JobRow } from './entities.ts';
 import type { QueueName } from './queue-names.ts';
@@ -39,15 +39,6 @@ export interface JobClaim {
   waitedSeconds: number;
 }
 
-// Not `RETURNING *`: a prepared statement fails once a newer replica's migration changes what it returns.
-function claiming(jobId: string): string {
-  return `
-    UPDATE jobs SET status = 'running', fence = fence + 1, lease_expires_at = now() + make_interval(secs => $1)
-    WHERE id = (${jobId}) AND status = 'queued'
-    RETURNING id, number, run_id, role, queue, assignment, status, dispatches, dispatched_at, fence,
-      lease_expires_at, resumed_at, created_at, date_part('epoch', now() - queued_at) AS waited`;
-}
-
 // A job's place counts its repository's running jobs, and then those that have waited longer. So claims that race,
 // and skip each other's job, still take turns. A job that is not dispatched would use up another's ticket.
 const NEXT_IN_TURN = `
@@ -64,8 +55,15 @@ const NEXT_IN_TURN = `
     LATERAL (SELECT id FROM jobs WHERE id = line.id AND status = 'queued' FOR NO KEY UPDATE SKIP LOCKED) free
   LIMIT 1`;
 
-const CLAIM = { name: 'claim_job', text: claiming('$2') };
-const CLAIM_NEXT = { name: 'claim_next_job', text: claiming(NEXT_IN_TURN) };
+// Not `RETURNING *`: a prepared statement fails once a newer replica's migration changes what it returns.
+const CLAIM_NEXT = {
+  name: 'claim_next_job',
+  text: `
+    UPDATE jobs SET status = 'running', fence = fence + 1, lease_expires_at = now() + make_interval(secs => $1)
+    WHERE id = (${NEXT_IN_TURN}) AND status = 'queued'
+    RETURNING id, number, run_id, role, queue, assignment, status, dispatches, dispatched_at, fence,
+      lease_expires_at, resumed_at, created_at, date_part('epoch', now() - queued_at) AS waited`,
+};
 
 const RENEW = {
   name: 'renew_lease',
@@ -89,13 +87,19 @@ export class Leases {
    * The oldest job of the repository that has the fewest running from this queue, or among equals the one whose
    * last turn is longest ago. Null if none is waiting: a queue may deliver twice, or late.
    */
-  claimNext(queue: QueueName, seconds: number, exceptRuns: Iterable<string> = []): Promise<JobClaim | null> {
-    return this.#claim(CLAIM_NEXT, [seconds, queue, [...exceptRuns]]);
-  }
-
-  /** Out of turn. Null if the job is not waiting. */
-  claim(jobId: string, seconds: number): Promise<JobClaim | null> {
-    return this.#claim(CLAIM, [seconds, jobId]);
+  async claimNext(
+    queue: QueueName,
+    seconds: number,
+    exceptRuns: Iterable<string> = [],
+  ): Promise<JobClaim | null> {
+    const [row] = await this.database.run<JobRow & { waited: number }>(CLAIM_NEXT, [
+      seconds,
+      queue,
+      [...exceptRuns],
+    ]);
+    if (!row) return null;
+    const { waited, ...job } = row;
+    return { job, lease: { jobId: job.id, runId: job.run_id, fence: job.fence }, waitedSeconds: waited };
   }
 
   async renew({ jobId, fence }: Lease, seconds: number): Promise<boolean> {
@@ -134,12 +138,5 @@ export class Leases {
   /** For a process that knows that no other is alive, and need not wait for leases to expire. */
   async requeueAll(): Promise<void> {
     await this.database.run(REQUEUE, [true]);
-  }
-
-  async #claim(statement: Statement, values: unknown[]): Promise<JobClaim | null> {
-    const [row] = await this.database.run<JobRow & { waited: number }>(statement, values);
-    if (!row) return null;
-    const { waited, ...job } = row;
-    return { job, lease: { jobId: job.id, runId: job.run_id, fence: job.fence }, waitedSeconds: waited };
   }
 }

@@ -1,34 +1,23 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { embeddingModelSchema, Revocation } from '@amelia/contracts';
 import * as fc from 'fast-check';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { Database, Documents, Ingestions, LibrarySearch, Spaces, Vectors } from '../index.ts';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { Documents, Ingestions, LibrarySearch, Spaces, Vectors } from '../index.ts';
+import { actor, temporaryDatabase } from '../testing/fixtures.ts';
 import { moveDocuments } from './documents.ts';
 import { CANDIDATES, nearestChunks } from './nearest.ts';
 
-const actor = { name: 'tester', ids: [], via: 'database', address: null };
 const modelCalled = (model) => embeddingModelSchema.parse({ model });
 
-let folder, database, documents, ingestions, library, spaces, vectors;
+const database = await temporaryDatabase({});
+const [documents, ingestions, library, spaces, vectors] = [
+  Documents,
+  Ingestions,
+  LibrarySearch,
+  Spaces,
+  Vectors,
+].map((Store) => new Store(database));
 
-beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'amelia-knowledge-'));
-  database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
-  [documents, ingestions, library, spaces, vectors] = [
-    Documents,
-    Ingestions,
-    LibrarySearch,
-    Spaces,
-    Vectors,
-  ].map((Store) => new Store(database));
-});
 beforeEach(() => database.manager.query('DELETE FROM knowledge_documents; DELETE FROM embedding_spaces'));
-afterAll(async () => {
-  await database?.close();
-  await rm(folder, { recursive: true });
-});
 
 async function claimed(name, content, repository = null) {
   const { document } = await documents.add({ name, repository, content: Buffer.from(content) }, actor);

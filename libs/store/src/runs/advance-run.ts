@@ -12,7 +12,7 @@ import { admitDirect } from '../workflows/admission.ts';
 import { advance } from '../workflows/advance.ts';
 import type { AnyRun } from './any-run.ts';
 import { DirectRunRow } from './entities.ts';
-import { columnsAfter, directJobs, refusalError } from './transitions.ts';
+import { applyToJobs, columnsAfter, refusalError } from './transitions.ts';
 
 /** Writes one transition of a locked run, by the state machine of its kind. */
 export async function advanceRun(
@@ -39,6 +39,6 @@ async function advanceDirect(manager: EntityManager, run: DirectRunRow, input: D
     state,
     stage: state.stage,
   });
-  await directJobs(manager, run, next);
+  await applyToJobs(manager, run, next);
   await insertEvents(manager, run.id, next.events);
 }

@@ -19,7 +19,7 @@ export function columnsAfter(run: Run, { base }: RunState, status: Status, now: 
 }
 
 /** What a transition asks of the run's jobs. */
-export async function directJobs(manager: EntityManager, run: AnyRun, next: RunTransition): Promise<void> {
+export async function applyToJobs(manager: EntityManager, run: AnyRun, next: RunTransition): Promise<void> {
   const pausing = next.state.pause !== null;
   if (pausing !== (run.state.pause !== null)) await manager.update(RunRow, run.id, { pausing });
   for (const effect of next.effects) await applyEffect(manager, run.id, effect);

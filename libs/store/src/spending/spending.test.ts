@@ -1,56 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { PROFILE_DEFAULTS } from '@amelia/contracts';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { Budgets, Ledger, Repositories, Reservations, Usage, Workflows } from '../index.ts';
 import {
-  Budgets,
-  Database,
-  Journal,
-  Leases,
-  Ledger,
-  Repositories,
-  Reservations,
-  Settings,
-  Usage,
-  Workflows,
-} from '../index.ts';
+  actor,
+  charge,
+  claimedJob,
+  reading as uncachedReading,
+  temporaryDatabase,
+} from '../testing/fixtures.ts';
 
-const actor = { name: 'tester', ids: [], via: 'database', address: null };
-const start = { type: 'start', base: { commit: 'a'.repeat(40), branch: 'trunk' }, by: 'tester' };
+const database = await temporaryDatabase();
+const [workflows, ledger, usage, budgets] = [Workflows, Ledger, Usage, Budgets].map(
+  (Part) => new Part(database),
+);
 const tokens = { input_tokens: 10, output_tokens: 5, cache_read_tokens: 30, cache_creation_tokens: 0 };
-const reading = {
-  model: 'm',
-  tokens,
-  cache_creation_1h_tokens: 0,
-  reported_cost_usd: null,
-  estimated: false,
-};
-const charge = (cost_usd) => ({ cost_usd, source: cost_usd ? 'price_list' : 'unknown', rates: null });
-
-let folder, database, workflows, ledger, usage, budgets;
-
-beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'amelia-spending-'));
-  database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
-  [workflows, ledger, usage, budgets] = [Workflows, Ledger, Usage, Budgets].map((Part) => new Part(database));
-  await new Settings(database).update({ max_concurrent: 100 }, actor);
-});
-
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
-
-async function claimedJob(fields = {}) {
-  const worktree_path = fields.repository ? null : `/${randomUUID()}`;
-  const task = { issue_id: randomUUID(), title: 'T', description: '', worktree_path, worktree_name: 'x' };
-  const rest = { profile_name: 'p', profile: PROFILE_DEFAULTS, instructions: null, by: 'tester' };
-  const id = await workflows.create({ ...task, ...rest, ...fields }, start);
-  const [job] = await new Journal(database).jobsOf(id);
-  return (await new Leases(database).claim(job.id, 60)).lease;
-}
+const reading = { ...uncachedReading, tokens };
 
 async function spend(lease, cost, at = new Date()) {
   const id = randomUUID();
@@ -71,7 +35,7 @@ const costs = (rows) => rows.map((row) => [row.date ?? row.name, row.known_cost_
 
 describe('a report', () => {
   it('puts each call in the day that it was in that time zone', async () => {
-    const lease = await claimedJob();
+    const lease = await claimedJob(database);
     const moments = ['18:14:59.999', '18:15:00', '18:29:59', '18:30:00'];
     for (const [index, time] of moments.entries())
       await spend(lease, `${10 ** index}`, `2021-03-01T${time}Z`);
@@ -84,8 +48,8 @@ describe('a report', () => {
 
   it('adds exactly, and never shows an unknown price or a subscription as free', async () => {
     const [ada, odd] = [
-      await claimedJob({ requester: { name: 'Ada', ids: [] } }),
-      await claimedJob({ requester: { name: 'a\0\ud800', ids: [] } }),
+      await claimedJob(database, { requester: { name: 'Ada', ids: [] } }),
+      await claimedJob(database, { requester: { name: 'a\0\ud800', ids: [] } }),
     ];
     for (const cost of ['0.1', '0.2000000000000000000001']) await spend(ada, cost, '2021-04-01T10:00Z');
     await spend(odd, null, '2021-04-02T10:00Z');
@@ -96,7 +60,7 @@ describe('a report', () => {
       { name: 'a\ufffd\ufffd', cost_usd: null },
     ]);
 
-    const subscriber = await claimedJob();
+    const subscriber = await claimedJob(database);
     const id = randomUUID();
     await ledger.recordSubscription(subscriber, id, reading);
     await ledger.recordSubscription(subscriber, id, reading);
@@ -110,7 +74,7 @@ describe('a report', () => {
   });
 
   it("keeps a run's repository and person when its workflow is gone", async () => {
-    const lease = await claimedJob({
+    const lease = await claimedJob(database, {
       repository: 'https://git.example/A/b.git',
       requester: { name: 'Bo', ids: [] },
     });
@@ -126,7 +90,7 @@ describe('a report', () => {
 });
 
 it('keeps thin totals on a run', async () => {
-  const lease = await claimedJob();
+  const lease = await claimedJob(database);
   for (const cost of ['0.25', '0.5']) await spend(lease, cost);
   await database.manager.query(`UPDATE jobs SET running_since = now() - interval '7 s' WHERE id = $1`, [
     lease.jobId,
@@ -150,7 +114,7 @@ describe('a budget', () => {
 
   it('holds the whole reservation until the true cost is known, and for good if it never is', async () => {
     const repository = 'https://git.example/held';
-    const lease = await claimedJob({ repository });
+    const lease = await claimedJob(database, { repository });
     await budgets.set({ repository, period: 'month', limit_usd: '9', time_zone: 'Pacific/Chatham' }, actor);
     expect(await ledger.open(lease, randomUUID(), reading, charge('1'))).toBe(false);
 
@@ -168,7 +132,7 @@ describe('a budget', () => {
   });
 
   it('reserves once for a call that is asked for again, and not after a cancel', async () => {
-    const [lease, id] = [await claimedJob(), randomUUID()];
+    const [lease, id] = [await claimedJob(database), randomUUID()];
     await reserve(lease, id);
     expect(await reserve(lease, id, () => ({ outcome: 'refused' }))).toEqual({
       outcome: 'granted',
@@ -183,7 +147,7 @@ describe('a budget', () => {
   it('follows its repository to a new address, with what was spent', async () => {
     const repositories = new Repositories(database);
     const { name, url } = await repositories.add({ url: 'https://git.example/old' }, actor);
-    const lease = await claimedJob({ repository: url });
+    const lease = await claimedJob(database, { repository: url });
     await spend(lease, '1');
     await usage.rollUp();
     await spend(lease, '2');

@@ -1,12 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { PROFILE_DEFAULTS } from '@amelia/contracts';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { Database, Events, Journal, Leases, Posts, Settings, Threads, Workflows } from '../index.ts';
+import { afterEach, describe, expect, it } from 'vitest';
+import { Events, Posts, Threads, Workflows } from '../index.ts';
+import { by, newWorkflow, nextLease, temporaryDatabase } from '../testing/fixtures.ts';
 
-const by = 'tester';
 const commit = 'a'.repeat(40);
 const tree = 'b'.repeat(40);
 const plan = { goal: 'Goal', tasks: [{ title: 'A', description: 'Do it', files: [] }] };
@@ -14,23 +10,11 @@ const review = { approved: true, summary: 'Good', comments: [] };
 const terms = { services: ['github', 'jira', 'webhook'], leaseSeconds: 60, statusGapSeconds: 0 };
 const second = (count) => new Date(count * 1_000);
 
-let folder, database, workflows, posts, threads;
+const database = await temporaryDatabase();
+const [workflows, posts, threads] = [Workflows, Posts, Threads].map((Store) => new Store(database));
 let pulls = 0;
 
-beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'amelia-threads-'));
-  database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
-  [workflows, posts, threads] = [Workflows, Posts, Threads].map((Store) => new Store(database));
-  await new Settings(database).update(
-    { max_concurrent: 100 },
-    { name: 'A test', ids: [], via: 'database', address: null },
-  );
-});
 afterEach(() => database.manager.query('DELETE FROM posts'));
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
 
 function issueOn(tracker) {
   const key = randomUUID();
@@ -38,18 +22,15 @@ function issueOn(tracker) {
 }
 
 function start(issue = issueOn('github'), fields = {}) {
-  const task = { issue_id: randomUUID(), title: 'Title', description: '', instructions: null, issue, by };
-  const place = { repository: 'https://git.example.com/a/b', worktree_path: null, worktree_name: 'a/b' };
-  const profile = { profile_name: 'p', driver_override: null, profile: PROFILE_DEFAULTS };
+  const place = { repository: 'https://git.example.com/a/b', worktree_name: 'a/b' };
   const first = { type: 'start', base: { commit, branch: 'trunk' }, by };
-  return workflows.create({ ...task, ...place, ...profile, ...fields }, first);
+  return workflows.create(newWorkflow({ issue, ...place, ...fields }), first);
 }
 
 async function finishJob(id, report) {
-  const job = (await new Journal(database).jobsOf(id)).at(-1);
-  const { lease } = await new Leases(database).claim(job.id, 60);
+  const lease = await nextLease(database, id);
   if (report.type === 'reviewed') await workflows.command(id, { type: 'tested', checks: [] });
-  await workflows.finishJob(lease, { jobId: job.id, ...report });
+  await workflows.finishJob(lease, { jobId: lease.jobId, ...report });
 }
 
 async function planned(...args) {

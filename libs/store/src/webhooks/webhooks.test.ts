@@ -1,13 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { PROFILE_DEFAULTS } from '@amelia/contracts';
-import { afterAll, beforeEach, expect, it } from 'vitest';
-import { Arrivals, Database, Deliveries, Forestalled, Inbox, Receipts, Sweeps, Workflows } from '../index.ts';
+import { beforeEach, expect, it } from 'vitest';
+import { Arrivals, Deliveries, Forestalled, Inbox, Receipts, Sweeps, Workflows } from '../index.ts';
+import { newWorkflow, temporaryDatabase } from '../testing/fixtures.ts';
 
-const folder = await mkdtemp(join(tmpdir(), 'amelia-webhooks-'));
-const database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
+const database = await temporaryDatabase({});
 const [arrivals, inbox, deliveries, receipts, sweeps, workflows] = [
   Arrivals,
   Inbox,
@@ -20,10 +15,6 @@ const done = { status: 'acted', reason: 'Done.' };
 const issue = { tracker: 'github', id: '1#1', key: '1', url: 'https://github.example.com/a/b/issues/1' };
 
 beforeEach(() => database.manager.query('DELETE FROM deliveries'));
-afterAll(async () => {
-  await database.close();
-  await rm(folder, { recursive: true });
-});
 
 const arrive = (key, payload = {}) => arrivals.store({ tracker: 'github', key, event: 'issues', payload });
 const claim = (hasRoom = false) => inbox.claim(60, hasRoom);
@@ -35,15 +26,7 @@ async function inLine(key, line) {
 }
 
 function queue(alongside) {
-  const fields = {
-    issue_id: '1',
-    title: 'Title',
-    description: '',
-    worktree_path: `/${randomUUID()}`,
-    worktree_name: 'x',
-  };
-  const profile = { profile_name: 'p', driver_override: null, profile: PROFILE_DEFAULTS };
-  return workflows.create({ ...fields, ...profile, issue, instructions: null, by: 'ada' }, null, alongside);
+  return workflows.create(newWorkflow({ issue_id: '1', issue, by: 'ada' }), null, alongside);
 }
 
 it('keeps each payload of a burst apart, and counts duplicates', async () => {

@@ -2,7 +2,7 @@ import { decide, type Input, statusOf } from '@amelia/workflow';
 import type { EntityManager } from 'typeorm';
 import { insertEvents } from '../record/events.ts';
 import { findRun, type Locking, RunNotFound } from '../runs/any-run.ts';
-import { columnsAfter, directJobs, refusalError } from '../runs/transitions.ts';
+import { applyToJobs, columnsAfter, refusalError } from '../runs/transitions.ts';
 import { newsOf } from '../threads/news.ts';
 import { owe, oweRefusedRequests } from '../threads/owe.ts';
 import { admit } from './admission.ts';
@@ -61,7 +61,7 @@ export async function advance(manager: EntityManager, workflow: WorkflowRow, inp
   const { plan: earlier } = workflow.state;
   if (earlier && earlier.version !== state.plan?.version)
     await keepReplacedPlan(manager, workflow.id, earlier);
-  await directJobs(manager, workflow, next);
+  await applyToJobs(manager, workflow, next);
   if (input.type === 'announce') await oweRefusedRequests(manager, [workflow.id]);
   else await owe(manager, workflow.id, newsOf({ before: workflow, state, events: next.events, at: now }));
   await insertEvents(manager, workflow.id, next.events);

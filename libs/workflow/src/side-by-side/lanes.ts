@@ -22,7 +22,7 @@ export function firstUnfinished({ tasks }: WorkflowState): number {
 
 /** Whether the checks that a task's Reviewer reports are its first. */
 export function awaitsChecks({ stage, tasks }: WorkflowState, taskIndex: number | undefined): boolean {
-  return (tasks[taskIndex ?? -1]?.lane?.stage ?? (taskIndex === undefined && stage)) === 'testing';
+  return (taskIndex === undefined ? stage : tasks[taskIndex]?.lane?.stage) === 'testing';
 }
 
 /** The tasks as people are shown them. */
