@@ -1,9 +1,9 @@
 // Installs the programs of the test cluster, e2e/cluster. Its images also need `npm run install:servers`.
-import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { cachePath } from '../bin/cache-path.js';
 import { condaForge, install } from '../bin/install.js';
+import { aptInstall } from './apt.js';
 
 const CONDA_PACKAGES = [
   'kubernetes-server=1.34',
@@ -25,14 +25,6 @@ function holdsCondaPrograms(root) {
   return CONDA_PROGRAMS.every((name) => existsSync(join(root, 'bin', name)));
 }
 
-/** @param {string[]} args */
-function aptGet(...args) {
-  execFileSync('apt-get', ['--yes', '--quiet', ...args], {
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
-}
-
 try {
   if (!holdsCondaPrograms(folder)) {
     console.error(`Installing Kubernetes' control plane, kubectl and Helm from conda-forge in ${folder}.`);
@@ -41,8 +33,7 @@ try {
   const missing = Object.entries(DEBIAN_PROGRAMS).flatMap(([name, file]) => (existsSync(file) ? [] : [name]));
   if (missing.length > 0) {
     console.error(`Installing ${missing.join(' and ')} with apt-get.`);
-    aptGet('update');
-    aptGet('install', '--no-install-recommends', ...missing);
+    aptInstall(...missing);
   }
   for (const file of Object.values(DEBIAN_PROGRAMS)) {
     const link = join(folder, 'bin', basename(file));

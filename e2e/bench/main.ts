@@ -1,4 +1,5 @@
-// `npm run bench -- [NAME...] [--without NAME] [--short]`. Each benchmark is a folder here, and a process of its own.
+// `npm run bench -- [NAME...] [--without NAME] [--short] [--both-databases]`.
+// Each benchmark is a folder here, and a process of its own.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
@@ -28,6 +29,7 @@ const { values, positionals: named } = parseArgs({
   allowPositionals: true,
   options: {
     short: { type: 'boolean', default: false },
+    'both-databases': { type: 'boolean', default: false },
     without: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -52,7 +54,7 @@ async function passes(name: string): Promise<boolean> {
   const benchmark = [
     process.execPath,
     join(import.meta.dirname, name, 'main.ts'),
-    ...(values.short ? ['--short'] : []),
+    ...(['short', 'both-databases'] as const).flatMap((flag) => (values[flag] ? `--${flag}` : [])),
   ];
   const [program = '', ...programArgs] = name === 'cluster' ? [...ON_CLUSTER, ...benchmark] : benchmark;
   const { failed } = await execa(program, programArgs, { stdio: 'inherit', reject: false });

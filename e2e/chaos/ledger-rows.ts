@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import type { TokenCounts } from '@amelia/contracts';
-import { PGlite } from '@electric-sql/pglite';
-import { vector } from '@electric-sql/pglite-pgvector';
 import { Decimal } from 'decimal.js';
+import { openEmbedded } from '../support/database.ts';
 import type { Installation } from '../support/installation.ts';
 
 export interface LedgerRow extends TokenCounts {
@@ -18,8 +16,8 @@ const ROWS = `
     cost_usd::text, estimated FROM ledger`;
 
 /** From the embedded database. The API gives only totals, in which estimates would hide a wrong row. The server must have stopped. */
-export async function ledgerRows({ dataDirectory }: Installation): Promise<LedgerRow[]> {
-  await using embedded = await PGlite.create(join(dataDirectory, 'database'), { extensions: { vector } });
+export async function ledgerRows(amelia: Installation): Promise<LedgerRow[]> {
+  await using embedded = await openEmbedded(amelia);
   return (await embedded.query<LedgerRow>(ROWS)).rows;
 }
 

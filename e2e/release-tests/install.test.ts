@@ -10,7 +10,7 @@ import { ingest } from '../support/ingest.ts';
 import { Installation } from '../support/installation.ts';
 import { Repository } from '../support/repository.ts';
 import { CHECKOUT } from './support/releases.ts';
-import { USERS_NODE, USERS_PATH, usersEnvironment } from './support/user.ts';
+import { USERS_NODE, USERS_PATH, usersEnvironment } from '../support/user.ts';
 
 const INSTALL_TIMEOUT_MS = 900_000;
 

@@ -13,7 +13,7 @@ import { fileURLToPath } from 'node:url';
 import { bash, say, turnOf } from '@amelia/scripted-model';
 import { STDIO_NOTEBOOK } from '@amelia/scripted-model/mcp';
 import { afterAll, beforeEach, describe, expect, it } from 'vitest';
-import { descendantsOf, killEach, livingProcesses } from '../chaos/process-tree.ts';
+import { descendantsOf, killEach, livingProcesses } from '../support/process-tree.ts';
 import { eventually } from '../support/eventually.ts';
 import { plans, sharedInstallation } from '../support/suite.ts';
 import { CAN_MAKE_BOXES } from './stand-ins/box.ts';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addedDocumentSchema, type KnowledgeDocument, knowledgeDocumentSchema } from '@amelia/contracts';
 import { succeeded } from './api.ts';
-import { eventually } from './eventually.ts';
 import type { Installation } from './installation.ts';
 
 const PATIENCE_MS = 15 * 60_000;
+const LEAST_PAUSE_MS = 50;
 
 /** Adds a document for all repositories, and waits until it is ready. */
 export async function ingest(
@@ -18,15 +18,14 @@ export async function ingest(
     body: bytes,
   });
   const sent = addedDocumentSchema.parse(succeeded({ status: response.status, body: await response.json() }));
-  const start = performance.now();
-  const look = async (): Promise<KnowledgeDocument | false> => {
+  for (const startedAt = Date.now(); Date.now() - startedAt < PATIENCE_MS;) {
     const document = knowledgeDocumentSchema.parse(
       succeeded(await amelia.api.get(`/knowledge/${sent.document.id}`)),
     );
+    if (document.status === 'ready') return document;
     if (document.status === 'refused') throw new Error(`Refused: ${document.problem}`);
-    // A long wait is not to be spent on answering this.
-    if (document.status !== 'ready') await sleep((performance.now() - start) / 100);
-    return document.status === 'ready' && document;
-  };
-  return eventually(`${name} to be ready`, look, PATIENCE_MS);
+    // A benchmark times this wait, which `eventually` would lengthen by up to a sixth.
+    await sleep(Math.max(LEAST_PAUSE_MS, (Date.now() - startedAt) / 100));
+  }
+  throw new Error(`Gave up waiting for ${name} to be ready`);
 }

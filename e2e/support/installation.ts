@@ -19,7 +19,7 @@ export const MODEL_KEY = 'sk-the-real-key-of-the-scripted-model';
 /**
  * - `embedded`: `amelia dev` as it comes.
  * - `postgres`: `amelia dev` on PostgreSQL and Valkey.
- * - `processes`: on those servers, api, events and each role's worker as processes of their own.
+ * - `processes`: on those servers, api, events and workers as processes of their own.
  */
 export type Layout = 'embedded' | 'postgres' | 'processes';
 
@@ -27,7 +27,7 @@ export const SUITE_LAYOUT: Layout = process.env.AMELIA_E2E_SETUP === 'servers' ?
 
 export interface InstallationOptions {
   layout?: Layout;
-  /** How many of each process there are, in the `processes` layout. */
+  /** In the `processes` layout. With 1, each role has a worker of its own. With more, each worker serves every role. */
   replicas?: number;
   env?: Variables;
   /** What is run as `amelia`, if not this checkout's build. */
@@ -42,11 +42,14 @@ export interface ServerProcess {
   program?: Program;
 }
 
-const PARTS = [
-  ['api'],
-  ['events'],
-  ...['architect', 'developer', 'reviewer'].map((role) => ['worker', '--role', role]),
-];
+const ROLES = ['architect', 'developer', 'reviewer'];
+
+function servicesOf(replicas: number): string[][] {
+  const workers = replicas === 1 ? ROLES.map((role) => ['worker', '--role', role]) : [['worker']];
+  return [['api'], ['events'], ...workers].flatMap((part) =>
+    Array.from({ length: replicas }, () => ['service', ...part]),
+  );
+}
 
 /** The built product with a scripted model, all in a temporary folder. Every outside address is the model's. */
 export class Installation {
@@ -99,12 +102,11 @@ export class Installation {
       AMELIA_DATABASE_URL: await servers.createDatabase(),
       AMELIA_REDIS_URL: servers.redisUrl,
     };
-    const services = PARTS.flatMap((part) => Array.from({ length: replicas }, () => ['service', ...part]));
     const amelia = new Installation(
       scripted,
       servers,
       { ...addresses, ...env },
-      layout === 'processes' ? services : [['dev']],
+      layout === 'processes' ? servicesOf(replicas) : [['dev']],
     );
     amelia.command = command;
 
@@ -152,7 +154,11 @@ export class Installation {
 
   /** The processes that run a part, such as `api` or `developer`. */
   running(part: string): ServerProcess[] {
-    return this.processes.filter(({ args }) => args[0] === 'dev' || args.includes(part));
+    const runsIt = (args: string[]): boolean =>
+      args[0] === 'dev' ||
+      args.includes(part) ||
+      (ROLES.includes(part) && args.includes('worker') && !args.includes('--role'));
+    return this.processes.filter(({ args }) => runsIt(args));
   }
 
   urlsOf(part: 'api' | 'events'): string[] {

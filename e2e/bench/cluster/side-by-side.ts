@@ -1,4 +1,5 @@
 import { bash, say, type ScriptedReply, type Turn } from '@amelia/scripted-model';
+import { meetingOf } from '../support/agent.ts';
 import type { Figure } from '../support/figures.ts';
 import type { ClusterInstallation } from '../../cluster-tests/support/cluster-installation.ts';
 import { succeeded } from '../../support/api.ts';
@@ -16,23 +17,21 @@ export async function sideBySide(amelia: ClusterInstallation, count: number): Pr
 
 /** From start to pushed branches. The model answers no Developer until all have asked, so all run at once. */
 async function timeTogether(amelia: ClusterInstallation, count: number): Promise<number> {
-  const allThere = Promise.withResolvers<void>();
-  let arrived = 0;
+  const meet = meetingOf(count);
   const developer = async ({ step }: Turn): Promise<ScriptedReply[]> => {
-    if (step === 0 && ++arrived === count) allThere.resolve();
-    await allThere.promise;
+    if (step === 0) await meet();
     return [bash('touch done.txt'), say('Done.')];
   };
   const projects = Array.from({ length: count }, () => amelia.outside.project());
 
-  const beganAt = performance.now();
+  const beganAt = Date.now();
   const runs = projects.map(async (project) => {
     const workflow = await amelia.workflow({ project, script: { developer } });
     await workflow.approvePlan();
-    await workflow.reaches('completed', PATIENCE_MS);
+    const { completed_at } = await workflow.reaches('completed', PATIENCE_MS);
     const [loss] = await workflow.eventsOf('sandbox_lost');
     if (loss) throw new Error(loss.message);
+    return Date.parse(completed_at ?? '');
   });
-  await Promise.all(runs);
-  return performance.now() - beganAt;
+  return Math.max(...(await Promise.all(runs))) - beganAt;
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Installation } from '../../support/installation.ts';
 import { short } from '../support/benchmark.ts';
-import { type Figure, median, percentile, timeMs } from '../support/figures.ts';
+import { type Figure, median, percentile } from '../support/figures.ts';
 import { residentMegabytes } from '../support/memory.ts';
-import { type Connection, connect } from '../support/postgres.ts';
+import { type Connection, connect } from '../../support/postgres.ts';
 import { type Service, startService } from '../support/service.ts';
 import { Channel } from './channel.ts';
 import { Listener } from './listener.ts';
@@ -110,11 +110,10 @@ async function timeRound({ sql, listeners, talk }: Scene): Promise<number[]> {
   for (let event = 1; event <= EVENTS_PER_ROUND; event++) {
     await sleep(PAUSE_MS);
     const writtenAt = performance.now();
-    for (const listener of listeners) listener.onEvent = () => timesMs.push(performance.now() - writtenAt);
     await talk.write(sql);
     await talk.reaches(listeners);
+    timesMs.push(...listeners.map(({ heardAt }) => heardAt - writtenAt));
   }
-  for (const listener of listeners) listener.onEvent = () => {};
   return timesMs;
 }
 
@@ -129,10 +128,10 @@ async function burstAndKill(scene: Scene, amelia: Installation, events: number):
       if (talk.written === halfway) await replicas[0].end('SIGKILL');
     }
   };
-  const burstMs = await timeMs(async () => {
-    await Promise.all(Array.from({ length: WRITERS }, write));
-    await talk.reaches(listeners);
-  });
+  const beganAt = performance.now();
+  await Promise.all(Array.from({ length: WRITERS }, write));
+  await talk.reaches(listeners);
+  const burstMs = Math.max(...listeners.map(({ heardAt }) => heardAt)) - beganAt;
   return [
     { name: `Until all have a burst of ${events}, with a replica killed`, value: burstMs, unit: 'ms' },
     faultsOf(listeners, `Of ${talk.written * listeners.length} deliveries, missed, doubled or out of order`),

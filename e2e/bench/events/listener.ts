@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { EVENTS_SOCKET_PATH, type ServerMessage, type WorkflowEvent } from '@amelia/contracts';
+import { EVENTS_SOCKET_PATH, type ServerMessage } from '@amelia/contracts';
 import { WebSocket } from 'ws';
 
 /** Follows one run from its beginning, and goes to the next replica when its socket closes. It keeps no event. */
@@ -8,7 +8,8 @@ export class Listener implements Disposable {
   sequence = 0;
   /** Events that were not the next of their run. */
   faults = 0;
-  onEvent: (event: WorkflowEvent) => void = () => {};
+  /** `performance.now()` at the last event. */
+  heardAt = NaN;
   readonly #urls: string[];
   readonly #runId: string;
   #socket: WebSocket;
@@ -55,6 +56,6 @@ export class Listener implements Disposable {
     const { id, sequence } = message.payload;
     if (sequence !== this.sequence + 1) this.faults++;
     [this.sequence, this.#since] = [sequence, id];
-    this.onEvent(message.payload);
+    this.heardAt = performance.now();
   }
 }

@@ -3,14 +3,13 @@ import { bash, say, workflowScript } from '@amelia/scripted-model';
 import type { Installation } from '../../support/installation.ts';
 import type { Figure } from '../support/figures.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
-import { serverMegabytes } from '../support/memory.ts';
+import { MIB_PER_MB, serverMegabytes } from '../support/memory.ts';
 
 const STEP_MEGABYTES = 2;
 // Random, so that the database cannot compress it.
 const PRINT = `head -c ${STEP_MEGABYTES * 750_000} /dev/urandom | base64`;
 const SETTLE_MS = 2_000;
 const SAMPLE_MS = 25;
-const MIB_PER_MB = 1e6 / 2 ** 20;
 
 /** How far the server's memory rises while it sends a large run's trajectory. */
 export async function trajectoryExport(amelia: Installation, megabytes: number): Promise<Figure[]> {

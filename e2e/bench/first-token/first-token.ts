@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { bash, say, workflowScript } from '@amelia/scripted-model';
 import { z } from 'zod';
 import { type Installation, MODEL_KEY } from '../../support/installation.ts';
+import { lastOutputIn } from '../support/agent.ts';
 import { type Figure, median } from '../support/figures.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
 
@@ -47,7 +48,7 @@ async function timeCalls(amelia: Installation, rounds: number): Promise<string> 
     developer({ step, request }) {
       // The file gives the workflow a change to deliver.
       if (step === 0) return bash(`${words.map((word) => `'${word}'`).join(' ')} | tee times.json`);
-      output = request.messages.findLast((message) => message.role === 'tool')?.content ?? '';
+      output = lastOutputIn(request);
       return say('Done.');
     },
   });

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, say, workflowScript } from '@amelia/scripted-model';
-import type { Figure } from '../support/figures.ts';
+import { meetingOf } from '../support/agent.ts';
+import { type Figure, timeMs } from '../support/figures.ts';
 import { Installation } from '../../support/installation.ts';
 
 const STEPS = 10;
@@ -22,17 +23,10 @@ async function atOnceMs(count: number): Promise<number> {
   while (instances.length < count)
     instances.push(stack.use(await Installation.create({ layout: 'embedded' })));
 
-  // No instance gets its first reply until all have asked, so they do run at the same time.
-  const allAsked = Promise.withResolvers<void>();
-  let missing = count;
-  const meet = (): Promise<void> => {
-    if (--missing === 0) allAsked.resolve();
-    return allAsked.promise;
-  };
-
-  const startedAt = performance.now();
-  await Promise.all(instances.map((amelia, number) => runHeadless(amelia, `instance-${number}`, meet)));
-  return performance.now() - startedAt;
+  const meet = meetingOf(count);
+  return await timeMs(() =>
+    Promise.all(instances.map((amelia, number) => runHeadless(amelia, `instance-${number}`, meet))),
+  );
 }
 
 async function runHeadless(amelia: Installation, name: string, meet: () => Promise<void>): Promise<void> {

@@ -6,6 +6,7 @@ import {
   type Turn,
   workflowScript,
 } from '@amelia/scripted-model';
+import { lastOutputIn } from '../support/agent.ts';
 import { timeMs } from '../support/figures.ts';
 import { GapClock } from '../support/gap-clock.ts';
 import { residentMegabytes } from '../support/memory.ts';
@@ -123,6 +124,5 @@ function stepAt(step: number): ScriptedReply {
 }
 
 function runnerPidIn({ request }: Turn): number | undefined {
-  const result = request.messages.findLast((message) => message.role === 'tool');
-  return Number(/^runner (\d+)/.exec(result?.content ?? '')?.[1]) || undefined;
+  return Number(/^runner (\d+)/.exec(lastOutputIn(request))?.[1]) || undefined;
 }

@@ -1,10 +1,11 @@
 import { knowledgeResultSchema } from '@amelia/contracts';
 import { type Connection, nearestChunks } from '@amelia/store/nearest';
-import pg from 'pg';
-import { type Figure, median } from '../support/figures.ts';
+import type pg from 'pg';
+import { type Figure, median, timeMs } from '../support/figures.ts';
 import { succeeded } from '../../support/api.ts';
 import { ingest } from '../../support/ingest.ts';
 import { Installation } from '../../support/installation.ts';
+import { connect } from '../../support/postgres.ts';
 import { Corpus, DIMENSIONS } from './corpus.ts';
 import { INDEX, load, REPOSITORIES, VECTORS } from './load.ts';
 
@@ -26,10 +27,7 @@ interface Library {
 export async function search(chunks: number, queries: number): Promise<Figure[]> {
   await using amelia = await Installation.start({ layout: 'postgres' });
   await ingest(amelia, 'first.txt', Buffer.from('The first document makes the table and its index.'));
-  const client = new pg.Client(amelia.env.AMELIA_DATABASE_URL);
-  await client.connect();
-  await using cleanUp = new AsyncDisposableStack();
-  cleanUp.defer(() => client.end());
+  await using client = await connect(amelia.env.AMELIA_DATABASE_URL);
 
   const library = { amelia, client, corpus: new Corpus(chunks), queries };
   await load(client, library.corpus, chunks);
@@ -103,11 +101,7 @@ async function timeEach<Input, Result>(
 ): Promise<{ results: Result[]; medianMs: number }> {
   const results: Result[] = [];
   const timesMs: number[] = [];
-  for (const input of inputs) {
-    const beganMs = performance.now();
-    results.push(await work(input));
-    timesMs.push(performance.now() - beganMs);
-  }
+  for (const input of inputs) timesMs.push(await timeMs(async () => results.push(await work(input))));
   return { results, medianMs: median(timesMs) };
 }
 

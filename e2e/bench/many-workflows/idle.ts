@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
 import { Redis } from 'ioredis';
-import { numberFrom } from '../support/postgres.ts';
+import { numberFrom } from '../../support/postgres.ts';
+import { descendantsOf } from '../../support/process-tree.ts';
+import { scrape, total } from '../../support/scrape.ts';
 import type { Site } from './site.ts';
 
 export interface Idleness {
@@ -14,6 +15,7 @@ export interface Idleness {
   queueEntries: number;
 }
 
+const TIMERS = /^nodejs_active_resources\{.*type="Timeout"/;
 const PAGES_READ = `
   SELECT coalesce(sum(shared_blks_hit + shared_blks_read), 0) FROM pg_stat_statements
   WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AND query NOT LIKE '%pg_stat_statements%'`;
@@ -22,18 +24,12 @@ const PAGES_READ = `
 export async function watchIdle(site: Site, seconds: number): Promise<Idleness> {
   const pagesBefore = await numberFrom(site.sql, PAGES_READ);
   await sleep(seconds * 1_000);
-  const timers = (await timersOf(site.api.url)) + (await timersOf(site.worker.url));
+  const timers = total(await scrape(site.api.url, site.worker.url), TIMERS);
   const pagesRead = (await numberFrom(site.sql, PAGES_READ)) - pagesBefore;
 
-  const { stdout: parents } = await execa('ps', ['-A', '-o', 'ppid=']);
-  const processes = parents.split('\n').filter((parent) => Number(parent) === site.worker.pid).length;
+  const processes = descendantsOf(site.worker.pid).length;
   const jobs = await numberFrom(site.sql, `SELECT count(*) FROM jobs WHERE status IN ('queued', 'running')`);
   return { pagesRead, timers, processes, queueEntries: jobs + (await ticketsIn(site.redisUrl)) };
-}
-
-async function timersOf(url: string): Promise<number> {
-  const metrics = await (await fetch(`${url}/metrics`)).text();
-  return Number(/^nodejs_active_resources\{[^}]*type="Timeout"[^}]*\} (\d+)/m.exec(metrics)?.[1]);
 }
 
 /** A ticket's key ends in its job's id and a number. */

@@ -2,7 +2,8 @@ import { Installation } from '../../support/installation.ts';
 import { short } from '../support/benchmark.ts';
 import type { Figure } from '../support/figures.ts';
 import { startGitHost, startHosted } from '../support/hosted.ts';
-import { connect } from '../support/postgres.ts';
+import { connect, type Connection } from '../../support/postgres.ts';
+import { countStatements } from '../support/statements.ts';
 import { grow, type Originals, type Size } from './history.ts';
 import { watchIdle } from './idle.ts';
 import { latenciesMs, REQUESTS, requireTrueTotals, SEARCH } from './requests.ts';
@@ -62,20 +63,26 @@ async function fillDatabases(
   many: Size,
 ): Promise<[smallUrl: string, largeUrl: string]> {
   const smallUrl = amelia.env.AMELIA_DATABASE_URL ?? '';
-  {
-    await using sql = await connect(smallUrl);
-    await sql.query(`ALTER SYSTEM SET shared_preload_libraries = 'pg_stat_statements'`);
-    await sql.query('CREATE EXTENSION pg_stat_statements');
-    await grow(sql, originals, { finished: 1, waiting: 1 }, few);
-  }
-  await amelia.servers?.restartPostgres();
-  await using source = await connect(smallUrl);
-  await source.query(`CREATE DATABASE large TEMPLATE ${source.database}`);
+  await countStatements(amelia);
+  await using small = await connect(smallUrl);
+  await grow(small, originals, { finished: 1, waiting: 1 }, few);
+  await small.query(`CREATE DATABASE large TEMPLATE ${small.database}`);
   const largeUrl = new URL('/large', smallUrl).href;
   await using sql = await connect(largeUrl);
-  await grow(sql, originals, few, many);
+  await withoutDurability(sql, () => grow(sql, originals, few, many));
   await sql.query('ANALYZE');
   return [smallUrl, largeUrl];
+}
+
+/** Rows with ids in no order touch most pages of each index, and each such page would be logged whole. */
+async function withoutDurability(sql: Connection, fill: () => Promise<void>): Promise<void> {
+  const set = async (value: 'off' | 'on'): Promise<void> => {
+    for (const name of ['fsync', 'full_page_writes']) await sql.query(`ALTER SYSTEM SET ${name} = ${value}`);
+    await sql.query('SELECT pg_reload_conf()');
+  };
+  await set('off');
+  await fill();
+  await set('on');
 }
 
 async function idleFigures(large: Site, small: Site): Promise<Figure[]> {

@@ -1,7 +1,7 @@
 import { inboxSchema, usageReportSchema, workflowListSchema } from '@amelia/contracts';
 import { Api, succeeded } from '../../support/api.ts';
 import { median, timeMs } from '../support/figures.ts';
-import { numberFrom } from '../support/postgres.ts';
+import { numberFrom } from '../../support/postgres.ts';
 import { REPOSITORY_KEY_PREFIX, YEAR } from './history.ts';
 import { type Site, totalOf } from './site.ts';
 

@@ -1,7 +1,7 @@
 import { eventually } from '../../support/eventually.ts';
 import type { Installation } from '../../support/installation.ts';
 import { DEFAULT_LEASE } from '../support/benchmark.ts';
-import { type Connection, connect, numberFrom } from '../support/postgres.ts';
+import { type Connection, connect, numberFrom } from '../../support/postgres.ts';
 import { type Service, startService } from '../support/service.ts';
 import type { Size } from './history.ts';
 

@@ -1,9 +1,10 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Installation } from '../../support/installation.ts';
+import { USERS_NODE } from '../../support/user.ts';
 import { type Figure, median, timeMs } from '../support/figures.ts';
 
 const LAUNCHER = fileURLToPath(new URL('../../../bin/amelia.js', import.meta.url));
@@ -27,8 +28,11 @@ export async function commandStarts(amelia: Installation, cwd: string, repeats: 
     timesMs: [],
   };
   const direct = commandsOn(process.execPath, '');
-  const older = olderNode(amelia);
-  const relaunched = older ? commandsOn(older.path, `, launched by Node ${older.major}`) : [];
+  const hasOlderNode = USERS_NODE.major < 24 && Number.parseInt(process.versions.node) === 24;
+  if (hasOlderNode) offerNode24(amelia);
+  const relaunched = hasOlderNode
+    ? commandsOn(join(USERS_NODE.folder, 'node'), `, launched by Node ${USERS_NODE.major}`)
+    : [];
   const env = { PATH: process.env.PATH, ...amelia.env };
 
   // The first round is not counted: it fills the cache of compiled code.
@@ -61,15 +65,9 @@ function commandsOn(node: string, suffix: string): Timed[] {
   ];
 }
 
-/** One on the PATH that is too old for Amelia. Its launcher finds this process's Node in its cache, and installs none. */
-function olderNode({ folder }: Installation): { path: string; major: number } | undefined {
-  if (Number.parseInt(process.versions.node) !== 24) return undefined;
+/** Amelia's launcher then finds this process's Node in its cache, and installs none. */
+function offerNode24({ folder }: Installation): void {
   const cache = join(folder, '.cache/amelia');
   mkdirSync(cache, { recursive: true });
   symlinkSync(dirname(dirname(process.execPath)), join(cache, 'node-24'));
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((programs) => join(programs, 'node'))
-    .map((path) => ({ path, major: Number.parseInt(String(spawnSync(path, ['--version']).stdout).slice(1)) }))
-    .find(({ major }) => major >= 20 && major < 24);
 }

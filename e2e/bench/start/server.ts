@@ -5,7 +5,7 @@ import { stripTypeScriptTypes } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Installation } from '../../support/installation.ts';
 import { type Figure, median } from '../support/figures.ts';
-import { residentMegabytes } from '../support/memory.ts';
+import { MIB_PER_MB, residentMegabytes } from '../support/memory.ts';
 
 const READY_WITHIN_MS = 1_000;
 const BASELINE = 'an empty Nest app and the database';
@@ -81,7 +81,7 @@ function whenReady(child: ChildProcess | undefined, startedAt: number): Promise<
       if (!/\bready\b/.test(String(text))) return;
       child?.stdout?.off('data', look);
       const readyMs = performance.now() - startedAt;
-      resolve({ readyMs, mebibytes: (residentMegabytes(child?.pid) * 1e6) / 2 ** 20 });
+      resolve({ readyMs, mebibytes: residentMegabytes(child?.pid) * MIB_PER_MB });
     };
     child?.once('exit', () => reject(new Error('The server ended before it was ready.')));
     child?.stdout?.on('data', look);

@@ -6,7 +6,7 @@ import { stepGap } from './step-gap.ts';
 import { storedBytes } from './stored-bytes.ts';
 
 // Amelia saves the files while the model thinks. Only a model that answers at once makes it wait for that.
-const MODEL_DELAYS_MS = [0, 50];
+const MODEL_DELAYS_MS = short ? [0] : [0, 50];
 
 const { lateStep, storedSteps, costedSteps } = short
   ? { lateStep: 50, storedSteps: 200, costedSteps: 20 }

@@ -1,10 +1,11 @@
-import { createHash } from 'node:crypto';
 import { bash, say, type ScriptedReply, workflowScript } from '@amelia/scripted-model';
 import type { Installation } from '../../support/installation.ts';
+import { connect } from '../../support/postgres.ts';
+import { lastOutputIn, noiseAt } from '../support/agent.ts';
 import type { Figure } from '../support/figures.ts';
 import { ProcessorTimes } from '../support/processor-time.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
-import { queryServer } from './query-server.ts';
+import { countStatements } from '../support/statements.ts';
 import { tableBytes } from './stored-bytes.ts';
 
 const FILES = 10;
@@ -19,15 +20,15 @@ type Counters = Record<'statements' | 'commits' | 'log_bytes' | 'checkpointer', 
 
 /** What a step takes of each part, as the mean over the second half of a job. It restarts PostgreSQL. */
 export async function stepCost(amelia: Installation, steps: number): Promise<Figure[]> {
+  await amelia.stop('SIGTERM');
   await countStatements(amelia);
+  await amelia.start();
   const first = steps / 2;
   const readings: Figure[][] = [];
   amelia.model.script = workflowScript({
     async developer({ step, request }) {
       amelia.model.calls.length = 0;
-      const runner = Number.parseInt(
-        request.messages.findLast((message) => message.role === 'tool')?.content ?? '',
-      );
+      const runner = Number.parseInt(lastOutputIn(request));
       if (step === first || step === steps) readings.push(await totals(amelia, runner));
       return step < steps ? stepAt(step) : say('Done.');
     },
@@ -44,25 +45,17 @@ export async function stepCost(amelia: Installation, steps: number): Promise<Fig
 
 /** A sentence, and a command that writes a file of 1 KB and prints 2 KB. The shell's parent is the runner. */
 function stepAt(step: number): ScriptedReply {
-  const text = createHash('shake256', { outputLength: 750 }).update(String(step)).digest('base64');
   const file = `file-${step % FILES}.txt`;
   return {
     ...say(`This is step ${step}.`),
-    ...bash(`echo $PPID; echo ${text} > ${file}; cat ${file} ${file}`),
+    ...bash(`echo $PPID; echo ${noiseAt(step)} > ${file}; cat ${file} ${file}`),
   };
-}
-
-async function countStatements(amelia: Installation): Promise<void> {
-  await queryServer(amelia, `ALTER SYSTEM SET shared_preload_libraries = 'pg_stat_statements'`);
-  await amelia.stop('SIGTERM');
-  await amelia.servers?.restartPostgres();
-  await queryServer(amelia, 'CREATE EXTENSION pg_stat_statements');
-  await amelia.start();
 }
 
 async function totals(amelia: Installation, runner: number): Promise<Figure[]> {
   const storedBytes = await tableBytes(amelia);
-  const { statements, commits, log_bytes, checkpointer } = await queryServer<Counters>(amelia, COUNTERS);
+  await using sql = await connect(amelia.env.AMELIA_DATABASE_URL);
+  const [{ statements, commits, log_bytes, checkpointer }] = (await sql.query(COUNTERS)).rows as [Counters];
   const times = new ProcessorTimes();
   const server = amelia.processes[0]?.program?.child.pid ?? NaN;
   return [

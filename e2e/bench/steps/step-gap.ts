@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { bash, say, type ScriptedModel, workflowScript } from '@amelia/scripted-model';
 import { type Installation, MODEL_KEY } from '../../support/installation.ts';
+import { lastOutputIn } from '../support/agent.ts';
 import { type Figure, median } from '../support/figures.ts';
 import { GapClock } from '../support/gap-clock.ts';
 import { megabytesIn } from '../support/memory.ts';
@@ -86,8 +87,7 @@ async function observe(model: ScriptedModel, pace: Pace, agent: () => Promise<un
       // Each command differs, or Amelia would stop the agent for going in circles.
       if (step < steps) return bash(`true # ${step}`);
       if (step === steps) return bash(REPORT_MEMORY);
-      const result = request.messages.findLast((message) => message.role === 'tool');
-      run.agentMegabytes = megabytesIn(result?.content ?? '');
+      run.agentMegabytes = megabytesIn(lastOutputIn(request));
       return say('Done.');
     },
   });

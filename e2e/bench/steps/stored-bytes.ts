@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { say, workflowScript, writeFile } from '@amelia/scripted-model';
 import type { Installation } from '../../support/installation.ts';
+import { connect, numberFrom } from '../../support/postgres.ts';
+import { noiseAt } from '../support/agent.ts';
 import type { Figure } from '../support/figures.ts';
 import { runWorkflow } from '../support/run-workflow.ts';
-import { queryServer } from './query-server.ts';
 
 const INTERVAL_STEPS = 100;
 const FILES = 10;
@@ -21,7 +21,7 @@ export async function storedBytes(amelia: Installation, steps: number): Promise<
     async developer({ step }) {
       amelia.model.calls.length = 0;
       if (step % INTERVAL_STEPS === 0) sizes.push(await tableBytes(amelia));
-      return step < steps ? writeFile(`file-${step % FILES}.txt`, contentAt(step)) : say('Done.');
+      return step < steps ? writeFile(`file-${step % FILES}.txt`, noiseAt(step)) : say('Done.');
     },
   });
   await runWorkflow(amelia);
@@ -39,16 +39,13 @@ export async function storedBytes(amelia: Installation, steps: number): Promise<
   }));
 }
 
-/** 1,000 characters that share nothing with any other step's, so that compression hides no growth. */
-function contentAt(step: number): string {
-  return createHash('shake256', { outputLength: 750 }).update(String(step)).digest('base64');
-}
-
 /** All of Amelia's tables with their indexes, as they lie on the disk. */
 export async function tableBytes(amelia: Installation): Promise<number> {
   if (!amelia.servers) return tableBytesInFolder(join(amelia.dataDirectory, 'database/base'));
-  const sql = `SELECT sum(pg_relation_size(oid)) AS bytes FROM pg_class WHERE oid >= ${FIRST_USER_OID}`;
-  return Number((await queryServer<{ bytes: string }>(amelia, sql)).bytes);
+  await using sql = await connect(amelia.env.AMELIA_DATABASE_URL);
+  return await numberFrom(sql, 'SELECT sum(pg_relation_size(oid)) FROM pg_class WHERE oid >= $1', [
+    FIRST_USER_OID,
+  ]);
 }
 
 /** The embedded database takes no connection from outside, but each relation is a file named by its id. */

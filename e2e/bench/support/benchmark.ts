@@ -3,14 +3,20 @@ import { serversAvailable } from '../../support/servers.ts';
 import { type Figure, meets } from './figures.ts';
 import { table } from './table.ts';
 
-export const DATABASES = { embedded: 'embedded', postgres: 'on PostgreSQL and Valkey' };
+const DATABASES = { embedded: 'embedded', postgres: 'on PostgreSQL and Valkey' };
 export type Database = keyof typeof DATABASES;
 
 /** The harness shortens leases for its crash tests. */
 export const DEFAULT_LEASE = { AMELIA_LEASE_SECONDS: undefined };
 
+const { values: flags } = parseArgs({
+  options: { short: { type: 'boolean', default: false }, 'both-databases': { type: 'boolean' } },
+});
+
 /** A short run is for shared machines, where a time says little. */
-export const { short } = parseArgs({ options: { short: { type: 'boolean', default: false } } }).values;
+export const { short } = flags;
+
+type Measure = (database: Database) => Promise<Figure[]>;
 
 /** Prints the figures, and fails the run if one misses its target. */
 export function report(title: string, figures: Figure[]): void {
@@ -20,11 +26,18 @@ export function report(title: string, figures: Figure[]): void {
 }
 
 /** A short run takes only PostgreSQL, if that is installed. */
-export async function onEachDatabase(
-  title: string,
-  measure: (database: Database) => Promise<Figure[]>,
-): Promise<void> {
-  if (!(short && serversAvailable())) report(`${title}, ${DATABASES.embedded}`, await measure('embedded'));
+export function onEachDatabase(title: string, measure: Measure): Promise<void> {
+  return onDatabases(title, measure, !short);
+}
+
+/** For what takes minutes, and has one figure in the manual: PostgreSQL, if that is installed. */
+export function onOneDatabase(title: string, measure: Measure): Promise<void> {
+  return onDatabases(title, measure, false);
+}
+
+async function onDatabases(title: string, measure: Measure, both: boolean): Promise<void> {
+  if (both || flags['both-databases'] || !serversAvailable())
+    report(`${title}, ${DATABASES.embedded}`, await measure('embedded'));
   await onPostgres(title, () => measure('postgres'));
 }
 

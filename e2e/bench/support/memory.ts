@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import type { Installation } from '../../support/installation.ts';
 
+export const MIB_PER_MB = 1e6 / 2 ** 20;
+
 export function residentMegabytes(pid: number | undefined): number {
   return megabytesIn(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' }));
 }

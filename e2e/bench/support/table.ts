@@ -1,13 +1,11 @@
+import { inColumns } from '../../support/columns.ts';
 import { type Figure, meets, ratioOf, type Target } from './figures.ts';
+
+const NUMBER_COLUMNS = [1, 2, 4];
 
 export function table(title: string, figures: Figure[]): string {
   const heading = [title, 'Measured', 'Baseline', '', 'Ratio', 'Target', ''];
-  const alignsRight = [false, true, true, false, true, false, false];
-  const rows = [heading, ...figures.map(cellsOf)];
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const padded = (cell: string, column: number): string =>
-    alignsRight[column] ? cell.padStart(widthOf(column)) : cell.padEnd(widthOf(column));
-  return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
+  return inColumns([heading, ...figures.map(cellsOf)], NUMBER_COLUMNS);
 }
 
 function cellsOf(figure: Figure): string[] {

@@ -1,4 +1,5 @@
 import { Agent, request, type RequestOptions } from 'node:http';
+import type { DeliverySummary } from '@amelia/contracts';
 import { succeeded } from '../../support/api.ts';
 import { allHandled, deliveries } from '../../support/deliveries.ts';
 import { GitHubStandIn, type GitHubRepository, type Webhook } from '../../support/github/index.ts';
@@ -24,11 +25,13 @@ export async function webhookBurst(layout: Layout, rounds: number): Promise<Figu
   for (let round = 0; round <= rounds; round++) {
     const webhooks = await comments(github, repository, REQUESTS / 2);
     const liveMs = await p99Ms(Array.from({ length: REQUESTS }, () => ({ port, path: '/api/health/live' })));
-    const startedAt = performance.now();
+    const startedAt = Date.now();
     const webhookMs = await p99Ms(twice(webhooks).map((webhook) => ({ port, ...callOf(webhook) })));
     await allHandled(amelia.api);
-    measured.push({ liveMs, webhookMs, handledMs: performance.now() - startedAt });
-    await requireEachOnce(amelia, webhooks);
+    const stored = await deliveries(amelia.api);
+    requireEachOnce(stored, webhooks);
+    const handledAt = Math.max(...stored.map(({ handled_at }) => Date.parse(handled_at ?? '')));
+    measured.push({ liveMs, webhookMs, handledMs: handledAt - startedAt });
   }
 
   const warm = measured.slice(1);
@@ -112,10 +115,10 @@ function send({ body, ...options }: Call): Promise<number> {
   });
 }
 
-async function requireEachOnce(amelia: Installation, webhooks: Webhook[]): Promise<void> {
-  const stored = Map.groupBy(await deliveries(amelia.api), ({ key }) => key);
+function requireEachOnce(stored: DeliverySummary[], webhooks: Webhook[]): void {
+  const byKey = Map.groupBy(stored, ({ key }) => key);
   const wrong = webhooks.filter(({ headers }) => {
-    const [delivery, another] = stored.get(headers['x-github-delivery'] ?? '') ?? [];
+    const [delivery, another] = byKey.get(headers['x-github-delivery'] ?? '') ?? [];
     return another || delivery?.repeats !== 1 || delivery.reason !== 'The comment has no command.';
   });
   if (wrong.length > 0)

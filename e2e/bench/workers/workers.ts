@@ -6,7 +6,7 @@ import { Installation } from '../../support/installation.ts';
 import { DEFAULT_LEASE, short } from '../support/benchmark.ts';
 import type { Figure } from '../support/figures.ts';
 import { startGitHost, startHosted } from '../support/hosted.ts';
-import { type Connection, connect, numberFrom } from '../support/postgres.ts';
+import { type Connection, connect, numberFrom } from '../../support/postgres.ts';
 import { startService } from '../support/service.ts';
 
 export interface Load {

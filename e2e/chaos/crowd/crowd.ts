@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   AWAIT_EVENT,
@@ -16,6 +15,7 @@ import {
 } from '@amelia/scripted-model';
 import { eventually } from '../../support/eventually.ts';
 import type { Run } from '../../support/run.ts';
+import { draw } from '../seeded.ts';
 import { PARTS } from './parts.ts';
 
 const MOVES = [...PARTS.values()].flat().length;
@@ -58,12 +58,11 @@ export class Crowd {
   readonly #movesMade = new Set<unknown>();
 
   constructor(seed: string, blows: number) {
-    const draw = (subject: string): number => hash('sha256', `${seed} ${subject}`, 'buffer').readUInt32BE();
     // One in each equal stretch of the run, and all before its last move.
     const stretch = (MOVES - 1) / blows;
     this.#moments = Array.from({ length: blows }, (_, index) => ({
-      move: 1 + Math.ceil(index * stretch) + (draw(`move ${index}`) % Math.floor(stretch)),
-      delayMs: draw(`delay ${index}`) % SPREAD_MS,
+      move: 1 + Math.ceil(index * stretch) + Math.floor(draw(seed, `move ${index}`) * Math.floor(stretch)),
+      delayMs: Math.floor(draw(seed, `delay ${index}`) * SPREAD_MS),
     }));
   }
 

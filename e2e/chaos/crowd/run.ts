@@ -1,4 +1,5 @@
-import { table, type Verdict, verdictsOn } from '../verdicts.ts';
+import { inColumns } from '../../support/columns.ts';
+import { type Verdict, verdictsOn } from '../verdicts.ts';
 import { CROWD_CHECKS } from './checks.ts';
 import { runCrowdTrials } from './trial.ts';
 
@@ -11,6 +12,6 @@ export async function runCrowd({ seed, short }: { seed: number; short: boolean }
     what,
     String(repeats.length),
   ]);
-  console.log(table([['moment', 'blow', 'calls repeated'], ...rows]));
+  console.log(inColumns([['moment', 'blow', 'calls repeated'], ...rows]));
   return verdictsOn(CROWD_CHECKS, struck, undisturbed);
 }

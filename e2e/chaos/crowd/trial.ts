@@ -1,6 +1,6 @@
 import { Installation } from '../../support/installation.ts';
 import { Run } from '../../support/run.ts';
-import { descendantsOf, killEach, killProgram } from '../process-tree.ts';
+import { killEach, killProgram, runnersUnder } from '../../support/process-tree.ts';
 import { Crowd, type CrowdTrial, REQUEST } from './crowd.ts';
 import { FILES } from './parts.ts';
 
@@ -29,9 +29,7 @@ export async function runCrowdTrials(
 }
 
 function killRunner({ processes: [server] }: Installation): Promise<string> {
-  const runners = descendantsOf(server?.program?.child.pid).filter(({ command }) =>
-    /runner\.m?js/.test(command),
-  );
+  const runners = runnersUnder(server?.program);
   if (runners.length === 0) throw new Error('The server has no runner');
   killEach(runners);
   return Promise.resolve('kill -9 runner');

@@ -1,4 +1,5 @@
-import { table, type Verdict, verdictsOn } from '../verdicts.ts';
+import { inColumns } from '../../support/columns.ts';
+import { type Verdict, verdictsOn } from '../verdicts.ts';
 import { CHECKS, repeatsAfter, stageAt } from './checks.ts';
 import { chooseMoments, type Wishes } from './moments.ts';
 import { runTrial } from './trial.ts';
@@ -22,7 +23,7 @@ export async function runEmbedded({ seed, short }: { seed: number; short: boolea
     hit.what,
     String(repeatsAfter(hit, struck)),
   ]);
-  console.log(table([['moment', 'stage', 'blow', 'calls repeated'], ...rows]));
+  console.log(inColumns([['moment', 'stage', 'blow', 'calls repeated'], ...rows]));
   const calm = verdictsOn(CHECKS, undisturbed, undisturbed);
   return [
     ...calm.map(({ claim, problem }) => ({ claim: `undisturbed: ${claim}`, problem })),

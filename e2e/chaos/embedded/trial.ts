@@ -10,7 +10,12 @@ import { Beacons } from './beacons.ts';
 import { type LedgerRow, ledgerRows } from '../ledger-rows.ts';
 import { Listener } from '../listener.ts';
 import { type Moment, phaseOf } from './moments.ts';
-import { descendantsOf, killProgram, livingProcesses, type ProcessEntry } from '../process-tree.ts';
+import {
+  descendantsOf,
+  killProgram,
+  livingProcesses,
+  type ProcessEntry,
+} from '../../support/process-tree.ts';
 import { Progress } from './progress.ts';
 import { FILES, profile, script } from './scenario.ts';
 

@@ -1,6 +1,7 @@
 import type { V1Pod, V1Secret } from '@kubernetes/client-node';
 import { execa } from 'execa';
 import { type ExecResult, execInContainer, isTestCluster } from '../../cluster/controls.ts';
+import { readApi } from '../../cluster/read-api.ts';
 
 /** Both resolve with the output, and reject with the error's text. */
 export const kubectl = tool('kubectl');
@@ -12,6 +13,10 @@ export async function apply(...objects: object[]): Promise<void> {
 }
 
 export async function list<T>(kind: string, namespace: string, selector = ''): Promise<T[]> {
+  if (kind === 'pods' && isTestCluster()) {
+    const path = `/api/v1/namespaces/${namespace}/pods?labelSelector=${encodeURIComponent(selector)}`;
+    return ((await readApi(path)) as { items: T[] }).items;
+  }
   const text = await kubectl('get', kind, `--namespace=${namespace}`, `--selector=${selector}`, '-o=json');
   return (JSON.parse(text) as { items: T[] }).items;
 }

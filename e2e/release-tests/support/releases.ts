@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
 export const CHECKOUT = join(import.meta.dirname, '../../..');
-export const RELEASES_FOLDER = join(import.meta.dirname, '../releases');
+const RELEASES_FOLDER = join(import.meta.dirname, '../releases');
 /** Each release's checksum. Kept apart from the folders, so that removing one to make it anew is noticed. */
 export const SEALS_FILE = join(import.meta.dirname, '../seals.json');
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ProfileChanges } from '@amelia/contracts';
 import { roleOf, workflowScript } from '@amelia/scripted-model';
-import { descendantsOf, type ProcessEntry } from '../../chaos/process-tree.ts';
+import { descendantsOf, type ProcessEntry } from '../../support/process-tree.ts';
 import { EventSocket } from '../../support/event-socket.ts';
 import { type Installation, MODEL_KEY } from '../../support/installation.ts';
 import type { SandboxUnderTest, Site } from './conformance.ts';

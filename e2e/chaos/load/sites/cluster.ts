@@ -1,9 +1,8 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CoreV1Api, KubeConfig } from '@kubernetes/client-node';
 import { ClusterInstallation } from '../../../cluster-tests/support/cluster-installation.ts';
 import { secretsIn } from '../../../cluster-tests/support/kubernetes.ts';
-import { JOBS_NAMESPACE, NAMESPACE } from '../../../cluster-tests/support/release.ts';
+import { jobPods, NAMESPACE } from '../../../cluster-tests/support/release.ts';
 import { MODEL_KEY } from '../../../support/installation.ts';
 import { FILES, PROFILE } from '../project.ts';
 import { clusterBlows } from './cluster-blows.ts';
@@ -22,9 +21,6 @@ export async function startClusterSite(short: boolean): Promise<Site> {
     gateway: each,
     workers: { architect: each, developer: each, reviewer: each },
   };
-  const config = new KubeConfig();
-  config.loadFromFile(process.env.KUBECONFIG ?? '');
-  const kubernetes = config.makeApiClient(CoreV1Api);
   try {
     await amelia.apply(values);
     const database = new URL(await amelia.doors.open('service/amelia-postgresql', 5432));
@@ -51,8 +47,7 @@ export async function startClusterSite(short: boolean): Promise<Site> {
         return { repository: hosted, origin: { repository: url } };
       },
       async jobsWithSandbox() {
-        const { items } = await kubernetes.listNamespacedPod({ namespace: JOBS_NAMESPACE });
-        return items.flatMap(({ metadata }) => metadata?.labels?.['amelia/job'] ?? []);
+        return (await jobPods()).flatMap(({ metadata }) => metadata?.labels?.['amelia/job'] ?? []);
       },
       saveLogs: (folder) => cp(join(process.env.TEST_CLUSTER_DIR ?? '', 'logs'), folder, { recursive: true }),
       [Symbol.asyncDispose]: () => amelia[Symbol.asyncDispose](),

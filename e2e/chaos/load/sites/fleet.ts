@@ -4,9 +4,6 @@ import type { Installation, ServerProcess } from '../../../support/installation.
 import type { Program } from '../../../support/program.ts';
 import { freePort } from '../../../support/servers.ts';
 
-const PARTS = ['api', 'events', 'worker'];
-const REPLICAS = 2;
-
 /** Gives each process that it starts a name of its own, which PostgreSQL sees on its connections. */
 export class Fleet {
   readonly #amelia: Installation;
@@ -18,9 +15,7 @@ export class Fleet {
 
   async launch(): Promise<void> {
     const { processes } = this.#amelia;
-    processes.length = 0;
-    for (const part of PARTS.flatMap((one) => Array<string>(REPLICAS).fill(one)))
-      processes.push({ args: ['service', part], port: await freePort() });
+    for (const server of processes) server.port = await freePort();
     await this.start(processes);
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../../support/eventually.ts';
 import type { Installation } from '../../../support/installation.ts';
-import { descendantsOf, killEach, killProgram, type Reach } from '../../process-tree.ts';
+import { killEach, killProgram, type Reach, runnersUnder } from '../../../support/process-tree.ts';
 import type { Witness } from '../evidence/witness.ts';
 import type { Fleet } from './fleet.ts';
 import { sandboxed } from './local-processes.ts';
@@ -39,8 +39,8 @@ export function localBlows(amelia: Installation, fleet: Fleet): Record<string, B
     const pids = sandboxed(amelia).flatMap((one) => (one.jobId === jobId ? one.pid : []));
     return amelia
       .running('worker')
-      .flatMap(({ program }) => descendantsOf(program?.child.pid))
-      .filter(({ pid, command }) => pids.includes(pid) && /runner\.m?js/.test(command));
+      .flatMap(({ program }) => runnersUnder(program))
+      .filter(({ pid }) => pids.includes(pid));
   }
 
   const killWorker = (reach: Reach): Blow => ({

@@ -13,6 +13,7 @@ const LEASE_SECONDS = 6;
 export async function startLocalSite(folder: string): Promise<Site> {
   const amelia = await Installation.create({
     layout: 'processes',
+    replicas: 2,
     // A process may be started again while PostgreSQL is down.
     env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}`, AMELIA_STARTUP_WAIT_SECONDS: '60' },
   });

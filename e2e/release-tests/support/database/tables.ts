@@ -1,9 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
-import { vector } from '@electric-sql/pglite-pgvector';
-import pg from 'pg';
+import { openEmbedded } from '../../../support/database.ts';
 import type { Installation } from '../../../support/installation.ts';
+import { connect as connectToPostgres } from '../../../support/postgres.ts';
 
 export interface Connection extends AsyncDisposable {
   /** Takes any number of statements, and returns the rows of the last. */
@@ -25,17 +23,16 @@ const TABLES = `
 const MAY_BE_EMPTY = /^(all_runs|workers|login_codes|workflow_count_changes|prepared_\w+)$/;
 
 /** To the database of an installation that is not running. */
-export async function connect({ env, dataDirectory }: Installation): Promise<Connection> {
-  if (env.AMELIA_DATABASE_URL) {
-    const client = new pg.Client(env.AMELIA_DATABASE_URL);
-    await client.connect();
+export async function connect(amelia: Installation): Promise<Connection> {
+  if (amelia.env.AMELIA_DATABASE_URL) {
+    const client = await connectToPostgres(amelia.env.AMELIA_DATABASE_URL);
     return {
       run: async <Row>(sql: string) => ([await client.query(sql)].flat().at(-1)?.rows ?? []) as Row[],
       [Symbol.asyncDispose]: () => client.end(),
     };
   }
-  mkdirSync(dataDirectory, { recursive: true });
-  const embedded = await PGlite.create({ dataDir: join(dataDirectory, 'database'), extensions: { vector } });
+  mkdirSync(amelia.dataDirectory, { recursive: true });
+  const embedded = await openEmbedded(amelia);
   return {
     run: async <Row>(sql: string) => ((await embedded.exec(sql)).at(-1)?.rows ?? []) as Row[],
     [Symbol.asyncDispose]: () => embedded.close(),

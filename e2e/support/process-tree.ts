@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import type { Program } from '../support/program.ts';
+import type { Program } from './program.ts';
 
 export interface ProcessEntry {
   pid: number;
@@ -25,6 +25,10 @@ export function descendantsOf(pid: number | undefined, all = livingProcesses()):
   return all
     .filter(({ parent }) => parent === pid)
     .flatMap((child) => [child, ...descendantsOf(child.pid, all)]);
+}
+
+export function runnersUnder(program: Program | undefined): ProcessEntry[] {
+  return descendantsOf(program?.child.pid).filter(({ command }) => /runner\.m?js/.test(command));
 }
 
 export function killEach(processes: Pick<ProcessEntry, 'pid'>[], signal: NodeJS.Signals = 'SIGKILL'): void {
