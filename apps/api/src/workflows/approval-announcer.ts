@@ -1,3 +1,4 @@
+import { ACTIVE_STATUSES } from '@amelia/contracts';
 import { errorFields, Log } from '@amelia/service';
 import { Workflows } from '@amelia/store';
 import { WAITING_STAGES } from '@amelia/workflow';
@@ -29,7 +30,7 @@ export class ApprovalAnnouncer implements OnApplicationBootstrap, OnModuleDestro
   }
 
   async #announce(): Promise<void> {
-    const waiting = await this.workflows.list({ statuses: ['pending', 'blocked'], stages: WAITING_STAGES });
+    const waiting = await this.workflows.list({ statuses: ACTIVE_STATUSES, stages: WAITING_STAGES });
     const ids = waiting.map(({ id }) => id).reverse();
     while (ids.length > 0 && !this.#stopped) await this.workflows.announce(ids.splice(0, AT_A_TIME));
   }
