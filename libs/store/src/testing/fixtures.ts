@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
@@ -49,7 +49,11 @@ export async function temporaryDatabase(
   settings: Partial<ServerSettings> = { max_concurrent: 100 },
 ): Promise<Database> {
   const folder = await mkdtemp(join(tmpdir(), 'amelia-store-'));
-  const database = await Database.open({ kind: 'embedded', directory: join(folder, 'database') });
+  const directory = join(folder, 'database');
+  // Making one takes several seconds, so a suite that has made one lends it.
+  const template = process.env.AMELIA_E2E_DATABASE_TEMPLATE;
+  if (template) await cp(template, directory, { recursive: true });
+  const database = await Database.open({ kind: 'embedded', directory });
   afterAll(async () => {
     await database.close();
     await rm(folder, { recursive: true });
