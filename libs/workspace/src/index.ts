@@ -5,6 +5,7 @@ export type { ChangedEntry } from './checkout/reading.ts';
 export { SnapshotRefused } from './checkout/refusals.ts';
 export type { BranchContent } from './delivery/branch.ts';
 export { type Changes, withChanges } from './delivery/changes.ts';
+export { gitVersion, isAtLeast, OLDEST_GIT, OLDEST_MERGING_GIT } from './git/version.ts';
 export { inspectRepository } from './remote/base.ts';
 export { GitCredentials } from './remote/credential.ts';
 export { isRemote, Remote } from './remote/remote.ts';

@@ -1,16 +1,12 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { type Environment, type Finding, findingsOf, messageOf } from '@amelia/contracts';
-
-const OLDEST_GIT = '2.32';
+import { gitVersion, isAtLeast, OLDEST_GIT } from '@amelia/workspace';
 
 export async function checkGit(): Promise<Finding> {
   const { ok, failed } = findingsOf('git');
   const remedy = `Install git ${OLDEST_GIT} or newer, and put it on the PATH.`;
   try {
-    const { stdout } = await promisify(execFile)('git', ['--version']);
-    const version = /\d+(\.\d+)+/.exec(stdout)?.[0] ?? '0';
-    const isRecent = version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0;
+    const version = await gitVersion();
+    const isRecent = isAtLeast(version, OLDEST_GIT);
     return isRecent ? ok(`git ${version} is installed.`) : failed(`git ${version} is too old.`, remedy);
   } catch (error) {
     return failed(`git cannot be run (${messageOf(error)}).`, remedy);

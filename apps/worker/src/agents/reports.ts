@@ -8,6 +8,7 @@ import {
 } from '@amelia/contracts';
 import type { Checkpoints, JobReport } from '@amelia/store';
 import { type AgentWork, mayConsult, servesAgent } from './agent-work.ts';
+import { runnablePlan } from './runnable-plan.ts';
 
 /** What a job's result means to its run. The result comes from a sandbox, so it may be of any kind. */
 export async function reportOf(
@@ -52,10 +53,10 @@ export async function reportOf(
   }
 }
 
-function workflowReport(conclusion: Conclusion, tree: string | null): JobReport {
+async function workflowReport(conclusion: Conclusion, tree: string | null): Promise<JobReport> {
   switch (conclusion.outcome) {
     case 'planned':
-      return { type: 'planned', plan: conclusion.plan };
+      return { type: 'planned', plan: await runnablePlan(conclusion.plan) };
     case 'developed':
       return { type: 'developed', summary: conclusion.summary, tree: stored(tree) };
     case 'reviewed':

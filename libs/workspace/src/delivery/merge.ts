@@ -3,6 +3,7 @@ import { AmeliaError } from '@amelia/contracts';
 import { explain } from '../git/git.ts';
 import { readable } from '../git/paths.ts';
 import { commitTree } from '../git/private-repository.ts';
+import { OLDEST_MERGING_GIT } from '../git/version.ts';
 import { type Scratch, verifyTree, writePack } from './scratch.ts';
 
 export interface MergedTree {
@@ -62,6 +63,6 @@ export async function mergeTrees(
 function cannotMerge(reason: string): AmeliaError {
   return new AmeliaError(
     'INVALID_STATE',
-    `The tasks' work cannot be merged (${reason}). This takes git 2.39 or newer on the server. Mend that, then resume the workflow.`,
+    `The tasks' work cannot be merged (${reason}). This takes git ${OLDEST_MERGING_GIT} or newer on the server. Mend that, then resume the workflow.`,
   );
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { AmeliaError } from '@amelia/contracts';
 import { explain } from '../git/git.ts';
 import type { Source } from '../git/private-repository.ts';
+import { OLDEST_MERGING_GIT } from '../git/version.ts';
 import { type MergedTree, mergeTrees } from './merge.ts';
 import { type Scratch, verifyTree, writePack } from './scratch.ts';
 
@@ -27,6 +28,6 @@ export async function moveOnto(scratch: Scratch, onto: Source, work: string): Pr
 function cannotMerge(reason: string): AmeliaError {
   return new AmeliaError(
     'INVALID_STATE',
-    `The work cannot be merged with what people pushed (${reason}). This takes git 2.39 or newer on the worker. Mend that, then resume the workflow.`,
+    `The work cannot be merged with what people pushed (${reason}). This takes git ${OLDEST_MERGING_GIT} or newer on the worker. Mend that, then resume the workflow.`,
   );
 }

@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import type { GitSettings } from '../git/environment.ts';
 import { Git, GitError } from '../git/git.ts';
+import { gitVersion, isAtLeast, OLDEST_GIT } from '../git/version.ts';
 import { invalidWorktree } from './invalid-worktree.ts';
 import { unsupportedIn } from './unsupported.ts';
 
@@ -13,9 +14,6 @@ export interface WorktreeState {
   /** Whether there are edits or new files that `commit` lacks. */
   readonly dirty: boolean;
 }
-
-/** An older one ignores the variables that switch off hooks and the user's configuration. */
-const OLDEST_GIT = '2.32';
 
 /** Git in the user's repository. It reads their configuration, and leaves their index as it is. */
 export function userGit(worktree: string): Git {
@@ -59,7 +57,7 @@ export async function inspectWorktree(path: string): Promise<WorktreeState> {
   const root = await findWorktreeRoot(path);
   const git = userGit(root);
   try {
-    await refuseOldGit(git, root);
+    await refuseOldGit(root);
     const commit = await git.ask(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}']);
     if (!commit)
       throw invalidWorktree(root, 'has no commits to build on. Make a first commit, then try again.');
@@ -72,9 +70,9 @@ export async function inspectWorktree(path: string): Promise<WorktreeState> {
   }
 }
 
-async function refuseOldGit(git: Git, root: string): Promise<void> {
-  const version = (await git.text(['version'])).replace('git version ', '');
-  if (version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0) return;
+async function refuseOldGit(root: string): Promise<void> {
+  const version = await gitVersion();
+  if (isAtLeast(version, OLDEST_GIT)) return;
   throw invalidWorktree(root, `cannot be used with git ${version}. Install git ${OLDEST_GIT} or newer.`);
 }
 
