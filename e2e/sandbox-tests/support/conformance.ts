@@ -79,7 +79,7 @@ export function conformsAsSandbox(sandbox: () => SandboxUnderTest, claims: Claim
       ({ event_type }) => event_type === 'setup_completed',
     );
     expect(setups.map(({ message }) => message)).toEqual(
-      [/kept as a snapshot/, /restored/, /restored/].map((words) => expect.stringMatching(words)),
+      [/kept as a snapshot/, /restored/, /restored/].map((words): unknown => expect.stringMatching(words)),
     );
     await leavesNothing(trial);
   });

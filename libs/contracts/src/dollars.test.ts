@@ -11,9 +11,9 @@ it.each([
   ['1234567.891', '$1,234,567.89'],
 ])('shows %s as %s', (amount, shown) => expect(dollars(amount)).toBe(shown));
 
-it('rounds and groups as English does', () => {
+it('rounds and groups as English does', async () => {
   const amounts = fc.tuple(fc.nat(), fc.nat(14)).map(([digits, places]) => Number(`${digits}e-${places}`));
-  fc.assert(
+  await fc.assert(
     fc.property(amounts, fc.maxSafeNat(), (amount, count) => {
       const digits = amount < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
       expect(dollars(amount).replace(/\.?0*$/, '')).toBe(`$${amount.toLocaleString('en', digits)}`);

@@ -176,9 +176,9 @@ class World {
   }
 }
 
-it('keeps promises 2 and 9 whatever happens, and can always be brought to its end', () => {
+it('keeps promises 2 and 9 whatever happens, and can always be brought to its end', async () => {
   const seen = new Set();
-  fc.assert(
+  await fc.assert(
     fc.property(plans, moves, (plan, all) => {
       const world = new World(plan);
       all.forEach((move) => world.move(move));
@@ -198,7 +198,7 @@ it('keeps promises 2 and 9 whatever happens, and can always be brought to its en
   expect(rare.filter((type) => !seen.has(type))).toEqual([]);
 }, 120_000);
 
-it('keeps promise 11: after a cancel no job is left, and nothing that comes late has any effect', () => {
+it('keeps promise 11: after a cancel no job is left, and nothing that comes late has any effect', async () => {
   const late = [
     play.developed('late'),
     play.tested(0),
@@ -208,7 +208,7 @@ it('keeps promise 11: after a cancel no job is left, and nothing that comes late
     play.jobFailed(),
     play.asked,
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(plans, moves, fc.nat(60), (plan, all, length) => {
       const world = new World(plan);
       all.slice(0, length).forEach((move) => world.move(move));
@@ -228,14 +228,14 @@ it('keeps promise 11: after a cancel no job is left, and nothing that comes late
   );
 }, 120_000);
 
-it('runs a plan in which each task names the one before it exactly as one that names none', () => {
+it('runs a plan in which each task names the one before it exactly as one that names none', async () => {
   const played = (plan, all) => {
     const world = new World(plan);
     all.forEach((move) => world.move(move));
     const { events, jobs } = world.workflow;
     return JSON.stringify([events, jobs], (key, value) => (key === 'depends_on' ? undefined : value));
   };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 4 }), moves, (length, all) => {
       const chain = Array.from({ length }, (_, index) => (index > 0 ? [index] : []));
       const inTurn = played(play.planWith(...chain.map(() => undefined)), all);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { LIMITS } from '@amelia/contracts';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -51,11 +50,11 @@ describe('the plan validator', () => {
     expect(validatePlan(planWith(...dependencies))).toEqual([reason]);
   });
 
-  it('names exactly the tasks that depend on anything but earlier ones', () => {
+  it('names exactly the tasks that depend on anything but earlier ones', async () => {
     const numbers = fc.array(fc.oneof(fc.integer({ min: -1, max: 6 }), fc.maxSafeInteger()), {
       maxLength: 2,
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.option(numbers), { minLength: 1, maxLength: 5 }), (dependencies) => {
         const faulty = dependencies.flatMap((named, index) =>
           named?.some((one) => one < 1 || one > index) ? index + 1 : [],
@@ -69,12 +68,12 @@ describe('the plan validator', () => {
     );
   });
 
-  it('accepts a path only if it stays in the repository and out of its git folder', () => {
+  it('accepts a path only if it stays in the repository and out of its git folder', async () => {
     const paths = fc.array(fc.constantFrom('..', '.', '', 'a', '.git', '.Git', '..a'), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(paths, fc.constantFrom('/', '\\'), (parts, separator) => {
         if (problemsOf({ ...task, files: [parts.join(separator)] }).length > 0) return;
-        const resolved = posix.resolve('/repository', parts.join('/'));
+        const resolved = new URL(`file:///repository/${parts.filter(Boolean).join('/')}`).pathname;
         expect(resolved).toMatch(/^\/repository(\/|$)/);
         expect(resolved).not.toMatch(/\/\.git(\/|$)/i);
       }),
