@@ -31,22 +31,18 @@ const boundaries = [
   },
 ];
 
+// The rules that need types are in .oxlintrc.json, since oxlint checks them several times as fast.
 export default defineConfig(
   { ignores: ['dist', '.nx'] },
   js.configs.recommended,
-  ts.configs.recommendedTypeChecked,
+  ts.configs.recommended,
   {
-    languageOptions: { parserOptions: { projectService: true } },
     plugins: { '@nx': /** @type {import('eslint').ESLint.Plugin} */ (/** @type {unknown} */ (nx)) },
     rules: {
       '@nx/enforce-module-boundaries': [
         'error',
         // The CLI loads the server's code only for the commands that need it.
         { depConstraints: boundaries, checkDynamicDependenciesExceptions: ['@amelia/*'] },
-      ],
-      '@typescript-eslint/switch-exhaustiveness-check': [
-        'error',
-        { considerDefaultExhaustiveForUnions: true },
       ],
       '@typescript-eslint/no-unused-vars': [
         'error',
@@ -112,11 +108,6 @@ export default defineConfig(
   },
   {
     files: ['**/*.test.ts'],
-    extends: [ts.configs.disableTypeChecked],
-    rules: {
-      '@typescript-eslint/no-explicit-any': 'off',
-      '@typescript-eslint/no-floating-promises': 'error',
-    },
-    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
 );

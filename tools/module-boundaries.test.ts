@@ -7,11 +7,9 @@ import { beforeAll, expect, it, vi } from 'vitest';
 
 const root = join(import.meta.dirname, '..');
 
-// The project's own configuration, less the rules that need types and so a file on disk.
 const eslint = new ESLint({
   cwd: root,
   ruleFilter: ({ ruleId }) => ruleId === '@nx/enforce-module-boundaries',
-  overrideConfig: { languageOptions: { parserOptions: { projectService: false } } },
 });
 
 beforeAll(async () => {

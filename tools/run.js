@@ -15,9 +15,6 @@ const toolPath = [dirname(requireNode24()), join(root, 'node_modules/.bin'), pro
 /** Every unit test, and whole workflows on the built product. The other end-to-end tests take minutes more. */
 const QUICK_TESTS = ['apps/', 'libs/', 'tools/', 'e2e/scripted-model/', 'e2e/tests/workflow.test.ts'];
 
-/** Each has a tsconfig.json of its own. */
-const BROWSER_CODE = ['apps/console', 'e2e/bench/console'];
-
 /** @type {Record<string, () => Promise<void>>} */
 const scripts = {
   build,
@@ -66,10 +63,8 @@ const scripts = {
   async lint() {
     // Without a cached project graph, ESLint skips the rule on module boundaries.
     await run(['nx', 'show', 'projects'], { stdout: 'ignore' });
-    // In two parts, since the types of both programs together outgrow Node's heap.
-    const eslint = /** @type {const} */ (['eslint', '--max-warnings', '0']);
-    await run([...eslint, '.', ...BROWSER_CODE.flatMap((folder) => ['--ignore-pattern', folder])]);
-    await run([...eslint, ...BROWSER_CODE]);
+    await run(['eslint', '--max-warnings', '0', '.']);
+    await run(['oxlint', '--type-aware', '--deny-warnings', '.']);
     await run(['prettier', '--check', '.']);
   },
   async typecheck() {
