@@ -15,8 +15,9 @@ const clusterTests = process.argv.includes('cluster') ? ['e2e/cluster-tests/**/*
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // CI keeps both its cores busy with three suites, which makes a test several times as slow.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     maxWorkers: 2,
     projects: [
       {
@@ -40,7 +41,7 @@ export default defineConfig({
           name: 'browser',
           include: ['e2e/browser-tests/**/*.test.ts'],
           globalSetup: 'e2e/support/global-setup.ts',
-          expect: { poll: { timeout: 30_000 } },
+          expect: { poll: { timeout: 120_000 } },
         },
       },
       {
@@ -65,8 +66,6 @@ export default defineConfig({
           name: 'release',
           include: ['e2e/release-tests/**/*.test.ts'],
           globalSetup: 'e2e/support/global-setup.ts',
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
         },
       },
       {
@@ -76,7 +75,6 @@ export default defineConfig({
           include: clusterTests,
           // The files share one cluster, and one release in it.
           fileParallelism: false,
-          testTimeout: 300_000,
           hookTimeout: 600_000,
         },
       },

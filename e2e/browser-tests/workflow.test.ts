@@ -42,7 +42,7 @@ it('starts a workflow from the form, and shows it through to its branch, checks 
   await page
     .getByRole('region', { name: 'The change is ready' })
     .getByText('amelia/DEMO-1')
-    .waitFor({ timeout: 90_000 });
+    .waitFor({ timeout: 240_000 });
   expect(repository.deliveredBranches()).toEqual(['amelia/DEMO-1']);
   await click(page, 'button', 'Architect');
   await expect

@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import type { Installation } from '../../support/installation.ts';
 import { DESKTOP, launchChromium, PHONE } from './browser.ts';
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 120_000;
 
 /** What Chromium itself logs while the server is away. */
 export const SERVER_AWAY = [/WebSocket connection to .* failed/, /net::ERR_/];
