@@ -205,7 +205,7 @@ it('aborts the model call and deletes the pod on a cancel (promise 11)', async (
   expect(await workflow.ledger()).toHaveLength(1);
 });
 
-it('goes on through a minute without the API server', { timeout: 240_000 }, async (test) => {
+it('goes on through a minute without the API server', async (test) => {
   needsTestCluster(test);
   const { workflow, pod } = await midCommand();
 

@@ -142,7 +142,7 @@ it('4: a runner that takes over after many compactions goes on with the same con
   const repository = amelia.repository();
 
   const run = await start('Count', repository);
-  const { result } = await run.reaches('completed', 120_000);
+  const { result } = await run.reaches('completed');
 
   const numbers = Array.from({ length: steps }, (_, step) => step).join('\n');
   expect(repository.git('show', `${result.delivery.branch}:count.txt`).trim()).toBe(numbers);
@@ -152,7 +152,7 @@ it('4: a runner that takes over after many compactions goes on with the same con
   expect(recorded('compaction').length).toBeGreaterThan(10);
   expect(recorded('takeover')).not.toEqual([]);
   expect(modelsFor(isTitleRequest).size).toBe(0);
-}, 150_000);
+});
 
 it('4: so does a tree, whose agents have each forgotten their own steps', async () => {
   const steps = 12;
@@ -172,7 +172,7 @@ it('4: so does a tree, whose agents have each forgotten their own steps', async 
   const repository = amelia.repository();
 
   const run = await start('Count twice', repository);
-  const { result } = await run.reaches('completed', 120_000);
+  const { result } = await run.reaches('completed');
 
   const numbers = Array.from({ length: steps }, (_, step) => step).join('\n');
   const [{ entries }] = await run.record();
@@ -182,4 +182,4 @@ it('4: so does a tree, whose agents have each forgotten their own steps', async 
     expect(beforeCrash.filter(({ type, agent }) => type === 'compaction' && agent === name)).not.toEqual([]);
     expect(entries.filter(({ mail }) => mail?.from === name)).toHaveLength(1);
   }
-}, 150_000);
+});
