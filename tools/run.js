@@ -25,8 +25,7 @@ const scripts = {
   },
   async test() {
     await build();
-    // One more than the other suites, since these tests often wait for a process.
-    await vitest(['--maxWorkers=3', ...(args.length > 0 ? args : QUICK_TESTS)]);
+    await vitest(args.length > 0 ? args : QUICK_TESTS);
   },
   async 'test:e2e'() {
     await build();
