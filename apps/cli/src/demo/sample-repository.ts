@@ -4,6 +4,7 @@ import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AmeliaError, messageOf } from '@amelia/contracts';
+import { OLDEST_GIT } from '@amelia/workspace';
 
 export async function createSampleRepository(
   directory: string,
@@ -27,7 +28,7 @@ export async function createSampleRepository(
   } catch (error) {
     throw new AmeliaError(
       'UNAVAILABLE',
-      `The demo needs git 2.32 or newer (${messageOf(error).split('\n')[0]}).`,
+      `The demo needs git ${OLDEST_GIT} or newer (${messageOf(error).split('\n')[0]}).`,
     );
   }
 }
