@@ -46,12 +46,13 @@ describe('1: PostgreSQL is the only truth', () => {
     ).toHaveLength(1);
   });
 
-  it('holds a reply through a restart of PostgreSQL, and does not buy it again', async () => {
+  it('holds a reply through an outage of PostgreSQL that outlasts the lease, and does not buy it again', async () => {
+    const downMs = amelia.env.AMELIA_LEASE_SECONDS * 1_000;
     const repository = amelia.repository();
     let restarted;
     amelia.model.script = workflowScript({
       developer: async () => {
-        await (restarted ??= amelia.servers.restartPostgres());
+        await (restarted ??= amelia.servers.restartPostgres(downMs));
         return [bash('echo once >> log'), say('Done')];
       },
     });

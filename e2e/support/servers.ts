@@ -6,6 +6,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Command } from './program.ts';
 
@@ -18,7 +19,7 @@ export interface Servers {
   createDatabase(): Promise<string>;
   redisUrl: string;
   /** Stops PostgreSQL as a crash does, and returns once it has recovered on the same port. */
-  restartPostgres(): Promise<void>;
+  restartPostgres(downMs?: number): Promise<void>;
   emptyValkey(): Promise<void>;
   stop(): Promise<void>;
 }
@@ -90,8 +91,11 @@ async function startPostgres(
       await run([program('psql'), '--no-psqlrc', '--command', `CREATE DATABASE ${name}`, urlOf('postgres')]);
       return urlOf(name);
     },
-    async restartPostgres() {
-      running = running.then((stop) => stop()).then(start);
+    async restartPostgres(downMs = 0) {
+      running = running
+        .then((stop) => stop())
+        .then(() => sleep(downMs))
+        .then(start);
       await running;
     },
   };

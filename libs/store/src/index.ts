@@ -9,7 +9,7 @@ export { Database } from './database/database.ts';
 export { Notifications } from './database/notifications.ts';
 export { isDatabaseFull, isOutage, Unusable } from './database/outage.ts';
 export type { JobRow } from './jobs/entities.ts';
-export { type JobClaim, type Lease, leaseLost, Leases } from './jobs/leases.ts';
+export { type DatabaseClock, type JobClaim, type Lease, leaseLost, Leases } from './jobs/leases.ts';
 export { Outbox } from './jobs/outbox.ts';
 export { type QueueName, queueOf, WORKER_ROLES } from './jobs/queue-names.ts';
 export { Queues } from './jobs/queues.ts';

@@ -2,6 +2,7 @@ import { Log, Routine } from '@amelia/service';
 import { Database, Leases, Notifications, Outbox, Queues } from '@amelia/store';
 import { Injectable } from '@nestjs/common';
 import { queuesOf, WorkerOptions } from '../worker-options.ts';
+import { OutageWatch } from './outage-watch.ts';
 
 const RECONCILE_MS = 1_000;
 /** Long enough for a ticket that is on its way to be claimed. */
@@ -31,7 +32,12 @@ export class Dispatcher {
       await this.#reconcile();
       relay.wake();
     });
-    this.#routines = [relay, reconciler];
+    const watch = new OutageWatch(this.options.environment.AMELIA_LEASE_SECONDS * 1_000);
+    const reaper = new Routine('Looking for expired leases', RECONCILE_MS, this.log, async () => {
+      const clock = await this.leases.clock();
+      if (watch.couldLeasesBeRenewed(clock)) await this.leases.requeueExpired(clock.now);
+    });
+    this.#routines = [relay, reconciler, reaper];
     await this.notifications.listen('amelia_jobs', () => relay.wake());
   }
 
@@ -43,9 +49,8 @@ export class Dispatcher {
     for (const dispatch of await this.outbox.take(queuesOf(this.options))) await this.queues.send(dispatch);
   }
 
-  /** Puts back in the outbox the jobs whose worker died, and those whose ticket is lost. */
+  /** Puts back in the outbox the jobs whose ticket is lost. */
   async #reconcile(): Promise<void> {
-    await this.leases.requeueExpired();
     for (const dispatch of await this.outbox.unclaimed(queuesOf(this.options), UNCLAIMED_SECONDS)) {
       if (!(await this.queues.isWaiting(dispatch))) await this.outbox.putBack(dispatch);
     }

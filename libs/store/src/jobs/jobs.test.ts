@@ -55,12 +55,12 @@ describe('PostgreSQL is the only truth', () => {
   it('gives a job to one worker, and lets a worker with a stale fence change nothing', async () => {
     const stale = await claimedJob(database, {}, -1);
     expect(await claimJobOf(database, stale.runId)).toBeNull();
-    await leases.requeueExpired();
+    await leases.requeueExpired((await leases.clock()).now);
     const lease = await nextLease(database, stale.runId);
 
     await expectPowerless(stale);
     await leases.release(stale);
-    await leases.requeueExpired();
+    await leases.requeueExpired((await leases.clock()).now);
     expect(await leases.renew(lease, 60)).toBe(true);
   });
 

@@ -76,8 +76,15 @@ const REQUEUE = {
   name: 'requeue_jobs',
   text: `
     UPDATE jobs SET status = 'queued', dispatched_at = NULL, lease_expires_at = NULL
-    WHERE status = 'running' AND lease_expires_at < now() OR $1 AND status IN ('queued', 'running')`,
+    WHERE status = 'running' AND lease_expires_at < $1 OR $2 AND status IN ('queued', 'running') RETURNING id`,
 };
+
+const CLOCK = { name: 'read_clock', text: 'SELECT now(), pg_postmaster_start_time() AS started' };
+
+export interface DatabaseClock {
+  now: Date;
+  started: Date;
+}
 
 /** Who runs a job. All times are the database's, so workers' clocks need not agree. */
 export class Leases {
@@ -131,12 +138,19 @@ export class Leases {
     await notify(manager, 'amelia_jobs');
   }
 
-  async requeueExpired(): Promise<void> {
-    await this.database.run(REQUEUE, [false]);
+  async clock(): Promise<DatabaseClock> {
+    const [clock] = await this.database.run<DatabaseClock>(CLOCK);
+    if (!clock) throw new Error('The database did not tell the time');
+    return clock;
+  }
+
+  async requeueExpired(by: Date): Promise<void> {
+    const requeued = await this.database.run(REQUEUE, [by, false]);
+    if (requeued.length > 0) await notify(this.database.manager, 'amelia_jobs');
   }
 
   /** For a process that knows that no other is alive, and need not wait for leases to expire. */
   async requeueAll(): Promise<void> {
-    await this.database.run(REQUEUE, [true]);
+    await this.database.run(REQUEUE, [null, true]);
   }
 }
