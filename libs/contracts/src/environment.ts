@@ -115,5 +115,5 @@ export function givenVariables(variables: Record<string, string | undefined>): R
 }
 
 export function readEnvironment(variables: Record<string, string | undefined>): Environment {
-  return parseOrRefuse(environmentSchema, givenVariables(variables));
+  return parseOrRefuse(environmentSchema, givenVariables(variables), { jitless: true });
 }

@@ -60,8 +60,8 @@ export function validationError(issues: readonly SchemaIssue[]): AmeliaError {
   return new AmeliaError('VALIDATION_ERROR', line, { errors });
 }
 
-export function parseOrRefuse<T>(schema: z.ZodType<T>, input: unknown): T {
-  const parsed = schema.safeParse(input);
+export function parseOrRefuse<T>(schema: z.ZodType<T>, input: unknown, options?: { jitless: boolean }): T {
+  const parsed = schema.safeParse(input, options);
   if (!parsed.success) throw validationError(parsed.error.issues);
   return parsed.data;
 }

@@ -127,7 +127,8 @@ export class ApiClient {
   }
 
   async #read<T>(schema: z.ZodType<T>, { status, body }: Answer): Promise<T> {
-    const parsed = schema.safeParse(await json(body).catch(() => undefined));
+    // A command reads too few answers to pay for compiling their parsers.
+    const parsed = schema.safeParse(await json(body).catch(() => undefined), { jitless: true });
     if (parsed.success) return parsed.data;
     throw new AmeliaError(
       'UNAVAILABLE',
