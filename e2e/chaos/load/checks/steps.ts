@@ -102,13 +102,10 @@ export const verbatimRecord: Check = (workflow, examine) => {
     const prompt = job.journal.find((entry) => entry.type === 'prompt');
     const opening = [hash('sha256', prompt?.system ?? ''), prompt?.tools.map(({ name }) => name)];
     const recorded = job.journal.flatMap(storedMessage);
+    const beginnings = recorded.map((_, index) => [...opening, inTurns(recorded.slice(0, index + 1))]);
     for (const call of calls) {
-      const sent = call.messages.map(sentMessage);
-      const isSame = isDeepStrictEqual(
-        [call.systemDigest, call.tools, sent],
-        [...opening, recorded.slice(0, sent.length)],
-      );
-      if (isSame) unrecorded.delete(call);
+      const sent = [call.systemDigest, call.tools, inTurns(call.messages.map(sentMessage))];
+      if (beginnings.some((beginning) => isDeepStrictEqual(sent, beginning))) unrecorded.delete(call);
     }
     const unstored = new Set(calls.filter(({ usage }) => usage).map(({ reply }) => reply));
     for (const { text, tool_calls } of repliesOf(job)) {
@@ -131,6 +128,16 @@ export const verbatimRecord: Check = (workflow, examine) => {
     );
   }
 };
+
+/** Notices in a row, as after two crashes, travel as the paragraphs of one message. */
+function inTurns(messages: string[][]): string[][] {
+  const turns: string[][] = [];
+  for (const message of messages) {
+    const followsUser = message[0] === 'user' && turns.at(-1)?.[0] === 'user';
+    turns.push(followsUser ? ['user', `${turns.pop()?.[1]}\n\n${message[1]}`] : message);
+  }
+  return turns;
+}
 
 function storedMessage(entry: JournalEntry): string[][] {
   if (entry.type === 'prompt' || entry.type === 'notice') return [['user', entry.text]];
