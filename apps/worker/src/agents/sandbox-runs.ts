@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import {
-  type EventDraft,
   type EventType,
   type JobResult,
   type McpGrant,
@@ -16,6 +15,7 @@ import { persistently } from '../persistently.ts';
 import { WorkerOptions } from '../worker-options.ts';
 import type { AgentWork } from './agent-work.ts';
 import { egressGrant } from './egress-grant.ts';
+import { sandboxNews } from './step-events.ts';
 import type { StoredJobHost } from './stored-job-host.ts';
 
 /** More than the two runners that one bad command may take down before it is given up. */
@@ -104,8 +104,7 @@ export class SandboxRuns {
   async #announce({ job, lease, signal }: Launch, event_type: EventType, message: string): Promise<void> {
     const level = event_type === 'sandbox_waiting' || event_type === 'sandbox_lost' ? 'warn' : 'info';
     this.log[level]({ run_id: job.run_id, job_id: job.id, event_type }, message);
-    const event: EventDraft = { event_type, agent: job.role, message, data: { job_id: job.id } };
-    await persistently(signal, () => this.events.add(lease, event));
+    await persistently(signal, () => this.events.add(lease, sandboxNews(job, event_type, message)));
   }
 
   /** In doubt it is: a sandbox that is left can still be collected. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { stepEvents } from './step-events.ts';
+import { sandboxNews, stepEvents } from './step-events.ts';
 
 const told = (...entries) =>
   stepEvents({ id: 'job', role: 'agent' }, entries).map(({ event_type, message, data }) => [
@@ -25,4 +25,11 @@ it('tells of the agents that end with the one above them', () => {
 it('tells once of a crash that a whole tree recovers from', () => {
   const takeovers = [undefined, 'a', 'b'].map((agent) => ({ type: 'takeover', agent, call_id: null }));
   expect(told(...takeovers).map(([type]) => type)).toEqual(['job_recovered']);
+});
+
+it("names the task in a sandbox's news only where that runs beside others", () => {
+  const dataOf = (assignment) =>
+    sandboxNews({ id: 'job', role: 'developer', assignment }, 'sandbox_lost', 'It is gone').data;
+  expect(dataOf({ task_index: 1, lacks: [1] })).toEqual({ job_id: 'job', task: 2 });
+  expect(dataOf({ task_index: 1 })).toEqual({ job_id: 'job' });
 });

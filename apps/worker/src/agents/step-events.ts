@@ -32,6 +32,10 @@ export function jobStarted(job: Job, model: string, setup: string | null): Event
   return { event_type: 'job_started', agent: job.role, message, data: { ...sourceOf(job), model } };
 }
 
+export function sandboxNews(job: Job, event_type: EventType, message: string): EventDraft {
+  return { event_type, agent: job.role, message, data: sourceOf(job) };
+}
+
 export function egressRefused(job: Job, { host, kind, reason }: EgressRefusal): EventDraft {
   return {
     event_type: 'egress_refused',
