@@ -64,6 +64,7 @@ it('develops independent tasks at once, and delivers the merged tree that was te
   expect(turnOf(requestsOf('reviewer', 2).at(-1)).prompt).toMatch(
     /one\.txt[^]*two\.txt[^]*This is the last review/,
   );
+  expect(turnOf(requestsOf('reviewer', 2).at(-1)).prompt).toContain(', to task-2: For the second');
   const merge = (await workflow.events()).find(({ event_type }) => event_type === 'task_merged');
   expect(repository.git('rev-parse', `${result.branch}^{tree}`)).toBe(merge.data.tree);
 

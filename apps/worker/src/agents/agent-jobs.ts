@@ -127,7 +127,7 @@ function answersFor(jobId: string, { questions }: RunState): Answered[] {
 }
 
 function earlierMessages(jobId: string, messages: SentMessage[]): RunMessage[] {
-  return messages.flatMap(({ number, by, text, delivered }) =>
-    delivered && delivered.job_id !== jobId ? { number, by, text } : [],
+  return messages.flatMap(({ number, by, text, to, delivered }) =>
+    delivered && delivered.job_id !== jobId ? { number, by, text, to } : [],
   );
 }

@@ -78,6 +78,21 @@ describe('a role', () => {
     },
   );
 
+  it('is told whom an earlier message was for', async () => {
+    const issue = { id: 'T-1', title: 'Greet', description: '' };
+    const earlier_messages = [
+      { number: 1, by: 'tester', text: 'Be brief.' },
+      { number: 2, by: 'tester', text: 'Undo your change.', to: 'task-3' },
+    ];
+
+    const { request } = await firstRequest({
+      assignment: DEVELOP,
+      workplace: { spec: { issue, answers: [], earlier_messages } },
+    });
+
+    expect(request.messages[0].text).toContain('tester: Be brief.\n\ntester, to task-3: Undo your change.');
+  });
+
   it.each([DEVELOP, REVIEW])('to $kind is told why a protected change was rejected', async (work) => {
     const { request } = await firstRequest({ assignment: { ...work, objections: ['Leave CI alone.'] } });
 

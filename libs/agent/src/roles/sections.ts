@@ -93,12 +93,10 @@ export function answersSection(answers: readonly Answered[], budget: Budget): st
 /** Without these, a Reviewer would send back the very change that a person asked the Developer for. */
 export function messagesSection(messages: readonly RunMessage[] | undefined, budget: Budget): string | null {
   if (!messages?.length) return null;
+  const lines = messages.map(({ by, to, text }) => `${by}${to ? `, to ${to}` : ''}: ${text}`);
   return paragraphs(
     'People sent these messages to the agents before you, oldest first. Where they still bear on the work, they outrank the plan.',
-    tagged(
-      'messages',
-      excerpt(paragraphs(...messages.map(({ by, text }) => `${by}: ${text}`)), budget.chars(SHARES.messages)),
-    ),
+    tagged('messages', excerpt(paragraphs(...lines), budget.chars(SHARES.messages))),
   );
 }
 
