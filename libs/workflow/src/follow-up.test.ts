@@ -74,7 +74,10 @@ describe('commits that people pushed meanwhile', () => {
   it('send conflicts to the Developer', () => {
     expect(play([...delivering, overtaken('marked', 'a.txt')]).job).toMatchObject({
       role: 'developer',
-      assignment: { tree: 'marked', last_review: { comments: [{ path: 'a.txt' }] } },
+      assignment: {
+        tree: 'marked',
+        last_review: { summary: expect.stringContaining('has no markers'), comments: [{ path: 'a.txt' }] },
+      },
     });
   });
 

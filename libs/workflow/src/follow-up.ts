@@ -1,5 +1,6 @@
 import { LIMITS } from '@amelia/contracts';
 import { beginTasks } from './begin-tasks.ts';
+import { conflictComments, UNMARKED_CONFLICTS } from './conflicts.ts';
 import type { InputOf } from './input.ts';
 import type { FollowUpState } from './state.ts';
 import { reopenWork, reviewAgain } from './tasks.ts';
@@ -77,9 +78,8 @@ export function overtaken(
   if (conflicts.length === 0) return reviewAgain(next);
   reopenWork(next, {
     approved: false,
-    summary:
-      'People pushed to the branch meanwhile. Their commits are now HEAD, and the work was merged with them. Resolve the conflicts, keeping what they did.',
-    comments: named.map((path) => ({ path, message: 'This file was changed on both sides.' })),
+    summary: `People pushed to the branch meanwhile. Their commits are now HEAD, and the work was merged with them. Resolve the conflicts, keeping what they did. ${UNMARKED_CONFLICTS}`,
+    comments: conflictComments(named),
   });
 }
 

@@ -1,4 +1,5 @@
 import { LIMITS, namedTasks, oneLine, type Review } from '@amelia/contracts';
+import { conflictComments, UNMARKED_CONFLICTS } from '../conflicts.ts';
 import type { InputOf } from '../input.ts';
 import type { WorkflowState } from '../state.ts';
 import { activeTask, completeTask, grantMoreRounds, reviewAgain } from '../tasks.ts';
@@ -65,7 +66,8 @@ function workBefore({ tasks }: WorkflowState, index: number): string {
 
 function conflictReview({ tasks }: WorkflowState, others: number[], paths: string[]): Review {
   const advice =
-    'This task was approved, but conflicts with tasks that were done beside it. Their work is now HEAD, and yours was merged with it. Resolve the conflicts, keeping what both sides meant, and leave no marker. They were:';
+    'This task was approved, but conflicts with tasks that were done beside it. Their work is now HEAD, and yours was merged with it. ' +
+    `Resolve the conflicts, keeping what both sides meant, and leave no marker. ${UNMARKED_CONFLICTS} The other tasks were:`;
   const charsEach = Math.floor((LIMITS.reviewTextChars - advice.length) / others.length) - 1;
   const accounts = others.map((number) => {
     const { title = '', summary = '' } = tasks[number - 1] ?? {};
@@ -74,6 +76,6 @@ function conflictReview({ tasks }: WorkflowState, others: number[], paths: strin
   return {
     approved: false,
     summary: [advice, ...accounts].join('\n'),
-    comments: paths.map((path) => ({ path, message: 'This file was changed on both sides.' })),
+    comments: conflictComments(paths),
   };
 }

@@ -76,7 +76,7 @@ it('gives a conflict to the Developer with the files and what the other task did
     tree: 'marked',
     head_tree: 'a',
     last_review: {
-      summary: expect.stringContaining('Task 1: Part 1. Made a'),
+      summary: expect.stringMatching(/binary or a link has no markers[^]*Task 1: Part 1\. Made a/),
       comments: [{ path: 'list.txt' }],
     },
   });

@@ -26,3 +26,13 @@ it('names a file that one task changed and another removed', async () => {
   const stacked = await project.changes((changes) => changes.stack(layers));
   expect(stacked.map(({ conflicts }) => conflicts)).toEqual([[], ['a.txt']]);
 });
+
+it("keeps the earlier task's version of a binary file or link that both changed, as the Developer is told", async () => {
+  const project = await startProject();
+  const change = (word) => project.develop(`printf '\\0${word}' > binary; ln -s ${word} link`);
+  const [onto, tree] = [await change('earlier'), await change('later')];
+
+  const merged = await project.changes((changes) => changes.merge({ onto, head: null, tree }));
+
+  expect(merged).toMatchObject({ tree: onto, conflicts: ['binary', 'link'] });
+});
