@@ -460,7 +460,7 @@ describe("the jobs' namespace", () => {
         kind: 'Role',
         metadata: { namespace: 'amelia-jobs' },
         rules: [
-          { resources: ['pods'], verbs: ['create', 'get', 'list', 'watch', 'delete'] },
+          { resources: ['pods'], verbs: ['create', 'get', 'list', 'watch', 'patch', 'delete'] },
           { resources: ['events'], verbs: ['list'] },
         ],
       },
@@ -489,7 +489,6 @@ describe("the jobs' namespace", () => {
     expect(orderOf(five)).toEqual({ size: '5', revision });
     expect(orderOf(other).revision).not.toBe(revision);
     expect(two.all('Role')[0].rules.slice(2)).toEqual([
-      { apiGroups: [''], resources: ['pods'], verbs: ['patch'] },
       {
         apiGroups: [''],
         resources: ['configmaps'],

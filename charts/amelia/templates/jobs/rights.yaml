@@ -11,15 +11,12 @@ metadata:
 rules:
   - apiGroups: ['']
     resources: [pods]
-    verbs: [create, get, list, watch, delete]
+    verbs: [create, get, list, watch, patch, delete]
   - apiGroups: ['']
     resources: [events]
     verbs: [list]
   {{- if include "amelia.warmPods" . }}
-  # To claim a warm pod, and to take turns at making them.
-  - apiGroups: ['']
-    resources: [pods]
-    verbs: [patch]
+  # To take turns at making warm pods.
   - apiGroups: ['']
     resources: [configmaps]
     resourceNames: [{{ include "amelia.name" . }}-warm-pool]

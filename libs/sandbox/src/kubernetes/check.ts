@@ -15,9 +15,12 @@ const ISOLATION_FINDINGS = findingsOf('isolation');
 export async function checkPods(cluster: Cluster, profile: Profile): Promise<Finding[]> {
   const start_timeout_seconds = Math.min(cluster.settings.start_timeout_seconds, CHECK_TIMEOUT_SECONDS);
   const settings = { ...cluster.settings, start_timeout_seconds };
-  const pod = new Pod({ ...cluster, settings }, `doctor-${randomUUID()}`, () => {});
+  const pod = new Pod(
+    { ...cluster, settings },
+    { name: `doctor-${randomUUID()}`, fence: 0, profile, onWaiting: () => {} },
+  );
   const examine = async (): Promise<Finding[]> => {
-    await pod.create({ labels: { [LABELS.role]: 'doctor' }, profile });
+    await pod.create({ [LABELS.role]: 'doctor' });
     const [link] = await Promise.all([pod.dial(), pod.running]);
     const message = `A pod of ${profile.image ?? settings.defaults.image} started in ${settings.namespace}.`;
     return [POD_FINDINGS.ok(message), isolation(await link.problem)];

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AmeliaError, type Handover, Revocation } from '@amelia/contracts';
+import { AmeliaError, type Handover } from '@amelia/contracts';
 import type { SidecarLink } from '@amelia/network';
 import type { Sandbox, SandboxRequest } from '../sandbox.ts';
 import type { Cluster } from './cluster.ts';
 import { fenceOf, installationLabels, LABELS, nameOf, newestFirst } from './pod-labels.ts';
 import { stateOf } from './pod-state.ts';
-import { Pod } from './pod.ts';
+import { Pod, superseded } from './pod.ts';
 
 const RELINK_MS = 100;
 
@@ -19,11 +19,16 @@ export class JobPod implements Sandbox {
   #stopped: Promise<void> | undefined;
 
   constructor(cluster: Cluster, request: SandboxRequest, handover: Handover) {
-    const { role, jobId, fence, attempt } = request;
+    const { role, jobId, fence, attempt, profile } = request;
     const name = `${role.replaceAll('_', '-')}-${jobId}-${fence}-${attempt}`;
     this.#cluster = cluster;
     this.#request = request;
-    this.#pod = new Pod(cluster, name, (message) => request.announce('sandbox_waiting', message));
+    this.#pod = new Pod(cluster, {
+      name,
+      fence,
+      profile,
+      onWaiting: (message) => request.announce('sandbox_waiting', message),
+    });
     this.exited = Promise.race([this.#pod.lost, this.#obtain().then((link) => this.#serve(handover, link))]);
   }
 
@@ -48,11 +53,11 @@ export class JobPod implements Sandbox {
     // On a later attempt, what is still there is the very pod that this worker has given up.
     const heir = attempt === 1 ? earlier.slice(0, 1).find((pod) => stateOf(pod).phase !== 'lost') : undefined;
     // Before any step is taken, or a worker to come could adopt a runner that has fallen behind the journal.
-    for (const pod of earlier) if (pod !== heir) await start.persist(() => pods.remove(nameOf(pod)));
+    for (const pod of earlier) if (pod !== heir) await this.#pod.discard(nameOf(pod));
 
     if (heir) {
+      await this.#pod.adopt(nameOf(heir));
       this.#request.announce('sandbox_adopted', `Another worker has taken over the pod ${nameOf(heir)}`);
-      this.#pod.adopt(nameOf(heir));
       return null;
     }
     const labels = {
@@ -69,7 +74,7 @@ export class JobPod implements Sandbox {
       return link;
     }
     pool?.onDemand(pool.suits(profile) ? 'empty' : 'unsuited');
-    await this.#pod.create({ labels, profile });
+    await this.#pod.create(labels);
     return null;
   }
 
@@ -85,8 +90,4 @@ export class JobPod implements Sandbox {
       await sleep(RELINK_MS, null, { signal: this.#pod.signal });
     }
   }
-}
-
-function superseded(): Revocation {
-  return new Revocation("Another worker has taken over this job's pod.");
 }

@@ -8,8 +8,8 @@ import { ApiRequests } from './api-requests.ts';
 import { checkPods } from './check.ts';
 import type { Cluster } from './cluster.ts';
 import { JobPod } from './job-pod.ts';
-import { isOrphan } from './orphans.ts';
-import { installationLabels, nameOf } from './pod-labels.ts';
+import { removeIfOrphan } from './orphans.ts';
+import { installationLabels } from './pod-labels.ts';
 import { Pods } from './pods.ts';
 import { PoolOrders } from './warm/pool-orders.ts';
 import { WarmPods } from './warm/warm-pods.ts';
@@ -52,7 +52,7 @@ export class KubernetesSandboxes implements SandboxProvider {
   async collect(jobs: JobStandings): Promise<void> {
     const { pods, settings } = this.#cluster;
     for (const pod of await pods.list(installationLabels(settings.instance))) {
-      if (!pod.metadata?.deletionTimestamp && (await isOrphan(pod, jobs))) await pods.remove(nameOf(pod));
+      if (!pod.metadata?.deletionTimestamp) await removeIfOrphan(pods, pod, jobs);
     }
   }
 

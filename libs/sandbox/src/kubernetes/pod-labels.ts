@@ -5,6 +5,7 @@ export const LABELS = {
   run: 'amelia/run',
   job: 'amelia/job',
   role: 'amelia/role',
+  /** Of the latest worker to make, claim or adopt the pod. */
   fence: 'amelia/fence',
   attempt: 'amelia/attempt',
   /** A digest of the spec and the release that a warm pod was made with. */

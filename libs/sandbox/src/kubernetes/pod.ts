@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, SIDECAR_PORTS } from '@amelia/contracts';
+import { messageOf, Revocation, SIDECAR_PORTS } from '@amelia/contracts';
 import {
   dialSidecar,
   type LinkEndpoint,
@@ -9,10 +9,11 @@ import {
 } from '@amelia/network';
 import type { V1Pod } from '@kubernetes/client-node';
 import type { Cluster } from './cluster.ts';
+import { removeUnlessTaken, stampPod } from './fencing.ts';
 import { gatewayAddressOf } from './gateway-address.ts';
 import type { Obstructed } from './obstacles.ts';
 import { nameOf } from './pod-labels.ts';
-import { type PodOrder, podFor } from './pod-spec.ts';
+import { podFor, type PodWishes } from './pod-spec.ts';
 import { PodStart } from './pod-start.ts';
 import { stateOf } from './pod-state.ts';
 import { claimPod } from './warm/claim.ts';
@@ -22,11 +23,20 @@ const REDIAL_MS = { first: 25, longest: 500 };
 /** How long the sidecar of a running pod may be out of reach. */
 const SILENCE_SECONDS = 60;
 
+export interface PodOptions {
+  /** For a pod that is made. */
+  readonly name: string;
+  readonly fence: number;
+  readonly profile: PodWishes;
+  readonly onWaiting: (message: string) => void;
+}
+
 /** A worker's hold on one pod: it makes, claims or adopts it, watches it and dials it. */
 export class Pod {
   name: string;
   readonly start: PodStart;
   readonly #cluster: Cluster;
+  readonly #options: PodOptions;
   readonly #released = new AbortController();
   readonly #endpoint = Promise.withResolvers<LinkEndpoint>();
   readonly #running = Promise.withResolvers<void>();
@@ -39,8 +49,10 @@ export class Pod {
   /** How the pod ended. Rejects with a `StartFailure` if it cannot start. */
   readonly lost = this.#lost.promise;
 
-  constructor(cluster: Cluster, name: string, onWaiting: (message: string) => void) {
+  constructor(cluster: Cluster, options: PodOptions) {
+    const { name, onWaiting } = options;
     this.#cluster = cluster;
+    this.#options = options;
     this.name = name;
     this.start = new PodStart({
       timeoutSeconds: cluster.settings.start_timeout_seconds,
@@ -58,10 +70,11 @@ export class Pod {
     return this.#released.signal;
   }
 
-  async create(order: Pick<PodOrder, 'labels' | 'profile'>): Promise<void> {
+  async create(labels: Record<string, string>): Promise<void> {
     const { pods, settings, runnerSettings } = this.#cluster;
     const gatewayAddress = await this.start.persist(() => gatewayAddressOf(settings.gateway_host));
-    const spec = podFor({ ...order, name: this.name, gatewayAddress, runnerSettings }, settings);
+    const { profile } = this.#options;
+    const spec = podFor({ labels, profile, name: this.name, gatewayAddress, runnerSettings }, settings);
     await this.start.persist(() => (this.#creating = pods.create(spec)));
     this.start.note(null);
     this.#follow().catch(this.#lost.reject);
@@ -78,7 +91,6 @@ export class Pod {
     const greeted = greet(endpoint, identity, AbortSignal.any([this.signal, rejected.signal])).catch(
       () => null,
     );
-    const ownName = this.name;
     const claim = async (): Promise<V1Pod | null> => {
       const pod = await claimPod(pods, warm, labels, settings.deadline_seconds);
       if (pod) this.name = nameOf(pod);
@@ -93,14 +105,20 @@ export class Pod {
       return link;
     }
     rejected.abort();
-    if (pod) await this.start.persist(() => pods.remove(this.name));
-    this.name = ownName;
+    if (pod) await this.discard(this.name);
+    this.name = this.#options.name;
     return null;
   }
 
-  adopt(name: string): void {
+  async adopt(name: string): Promise<void> {
     this.name = name;
+    await this.#fenced(stampPod, name);
     this.#follow().catch(this.#lost.reject);
+  }
+
+  /** Removes a pod of the same job that is of no use. */
+  discard(name: string): Promise<void> {
+    return this.#fenced(removeUnlessTaken, name);
   }
 
   /** Resolves once the sidecar has greeted. If it stays out of reach the pod is lost, and this never resolves. */
@@ -132,7 +150,12 @@ export class Pod {
   async remove(): Promise<void> {
     this.release();
     await Promise.allSettled([this.#creating]);
-    await Promise.allSettled([this.#cluster.pods.remove(this.name)]);
+    await Promise.allSettled([removeUnlessTaken(this.#cluster.pods, this.name, this.#options.fence)]);
+  }
+
+  async #fenced(write: typeof stampPod, name: string): Promise<void> {
+    const isOurs = await this.start.persist(() => write(this.#cluster.pods, name, this.#options.fence));
+    if (!isOurs) throw superseded();
   }
 
   /** While the API server is away nothing is heard, and a running job goes on. */
@@ -161,6 +184,10 @@ export class Pod {
     this.#runningSinceMs = Math.min(this.#runningSinceMs, performance.now());
     this.#running.resolve();
   }
+}
+
+export function superseded(): Revocation {
+  return new Revocation("Another worker has taken over this job's pod.");
 }
 
 function endpointOf(pod: V1Pod | null): LinkEndpoint | null {

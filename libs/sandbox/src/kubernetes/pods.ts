@@ -26,18 +26,11 @@ export class Pods {
     );
   }
 
-  /** May be repeated. */
-  async remove(name: string): Promise<void> {
-    await this.#requests.answer(
-      this.#api.deleteNamespacedPod({ namespace: this.#namespace, name }, this.#requests.options),
-      'NotFound',
-    );
-  }
-
-  /** Does nothing to a pod that has changed since it was seen. */
-  async removeAsSeen(pod: V1Pod): Promise<void> {
-    const body = { preconditions: { resourceVersion: pod.metadata?.resourceVersion } };
-    await this.#requests.answer(
+  /** False if the pod is gone or has changed since it was seen, and then nothing is done. */
+  async removeAsSeen(pod: V1Pod): Promise<boolean> {
+    const { uid, resourceVersion } = pod.metadata ?? {};
+    const body = { preconditions: { uid, resourceVersion } };
+    const removed = await this.#requests.answer(
       this.#api.deleteNamespacedPod(
         { namespace: this.#namespace, name: nameOf(pod), body },
         this.#requests.options,
@@ -45,10 +38,11 @@ export class Pods {
       'NotFound',
       'Conflict',
     );
+    return removed !== null;
   }
 
   /** Null if the pod has changed since it was seen. So of several who try, one at most succeeds. */
-  changeAsSeen(pod: V1Pod, change: { metadata: object; spec: object }): Promise<V1Pod | null> {
+  changeAsSeen(pod: V1Pod, change: { metadata: object; spec?: object }): Promise<V1Pod | null> {
     const body = {
       ...change,
       metadata: { ...change.metadata, resourceVersion: pod.metadata?.resourceVersion },

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type KubernetesSettings, PROFILE_DEFAULTS } from '@amelia/contracts';
+import { type KubernetesSettings, PROFILE_DEFAULTS, Revocation } from '@amelia/contracts';
 import { dialSidecar, WorkerLink } from '@amelia/network';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { JobPod } from '../job-pod.ts';
 import { isLackOfRoom, Obstructed } from '../obstacles.ts';
-import { isOrphan } from '../orphans.ts';
+import { removeIfOrphan } from '../orphans.ts';
 import { hasLabels, nameOf, newestFirst } from '../pod-labels.ts';
 import { claimPod } from './claim.ts';
 import { WarmPods } from './warm-pods.ts';
@@ -41,6 +41,7 @@ const jobLabels = (job) => ({ 'amelia/job': job, 'amelia/role': 'developer' });
 class Cluster {
   all: any[] = [];
   created = 0;
+  lastChange = 0;
   quota = Infinity;
   firstStatus: object = RUNNING;
   readonly watchers = new Map();
@@ -64,13 +65,16 @@ class Cluster {
       onChange(await this.pods.read(name));
       await once(signal, 'abort');
     },
-    remove: async (name) => void (this.all = this.all.filter((pod) => nameOf(pod) !== name)),
-    removeAsSeen: async (seen) => void (this.all = this.all.filter((pod) => pod !== this.#asSeen(seen))),
+    removeAsSeen: async (seen) => {
+      const pod = this.#asSeen(seen);
+      this.all = this.all.filter((other) => other !== pod);
+      return Boolean(pod);
+    },
     changeAsSeen: async (seen, { metadata, spec }) => {
       const pod = this.#asSeen(seen);
       if (!pod) return null;
       const labels = { ...pod.metadata.labels, ...metadata.labels };
-      Object.assign(pod.metadata, metadata, { labels, resourceVersion: -pod.metadata.resourceVersion });
+      Object.assign(pod.metadata, metadata, { labels, resourceVersion: --this.lastChange });
       return structuredClone(Object.assign(pod, { spec: { ...pod.spec, ...spec } }));
     },
   };
@@ -181,10 +185,13 @@ describe('the pool', () => {
   it('is no orphan to the sweeper, until a pod has a job that is over', async () => {
     pass(1_000);
     const jobs = { isOwed: async () => false };
-    expect(await isOrphan(cluster.all[0], jobs)).toBe(false);
+    const [first, second] = cluster.names;
+    await removeIfOrphan(cluster.pods, cluster.all[0], jobs);
+    expect(cluster.names).toEqual([first, second]);
 
     await claimPod(cluster.pods, cluster.all[0], jobLabels('a'), 600);
-    expect(await isOrphan(cluster.all[0], jobs)).toBe(true);
+    await removeIfOrphan(cluster.pods, cluster.all[0], jobs);
+    expect(cluster.names).toEqual([second]);
   });
 });
 
@@ -279,13 +286,13 @@ describe('a job', () => {
     return () => void server.close();
   });
 
-  function start(jobId, profile = {}) {
-    const lease = { runId: 'run', jobId, role: 'developer', fence: 1, attempt: 1 };
+  function start(jobId, profile = {}, { fence = 1, attempt = 1, pods = cluster.pods } = {}) {
+    const lease = { runId: 'run', jobId, role: 'developer', fence, attempt };
     const egress = { hosts: [], credentials: [] };
     const sandbox = new JobPod(
-      { pods: cluster.pods, pool, settings: SETTINGS, runnerSettings: {} },
+      { pods, pool, settings: SETTINGS, runnerSettings: {} },
       { ...lease, profile: { ...PROFILE_DEFAULTS, ...profile }, announce: () => {} } as any,
-      { fence: 1, model: GRANT, egress, gateway_token: jobId, trusted_certificates: null } as any,
+      { fence, model: GRANT, egress, gateway_token: jobId, trusted_certificates: null } as any,
     );
     sandbox.exited.catch(() => {});
     onTestFinished(() => sandbox.stop());
@@ -363,6 +370,90 @@ describe('a job', () => {
 
     expect(cluster.all.map(({ metadata }) => metadata.labels['amelia/role'])).toEqual(['warm']);
     expect(sidecars.jobs).toEqual([]);
+  });
+
+  describe('keeps its adopted pod (promise 1)', () => {
+    /** The requests of a worker that freezes just before its first removal, until job `a` has a successor. */
+    function freezing(fence = 2) {
+      let adoption;
+      const adopt = async () => {
+        const handedOver = sidecars.jobs.length;
+        sidecars.silent = [];
+        start('a', {}, { fence });
+        await podsWithJobs(handedOver + 1);
+      };
+      const removeAsSeen = async (pod) => {
+        await (adoption ??= adopt());
+        return cluster.pods.removeAsSeen(pod);
+      };
+      return { ...cluster.pods, removeAsSeen };
+    }
+
+    async function expectOnePod(fence = 2) {
+      expect(await cluster.pods.list(jobLabels('a'))).toMatchObject([
+        { metadata: { name: sidecars.jobs.at(-1)?.pod, labels: { 'amelia/fence': String(fence) } } },
+      ]);
+    }
+
+    async function leftPod() {
+      const sandbox = start('a');
+      await podsWithJobs();
+      await sandbox.leave();
+    }
+
+    it('from a worker that froze in its claim, and missed the greeting', async () => {
+      sidecars.silent = cluster.names;
+      const stale = start('a', {}, { pods: freezing() });
+
+      await expect(stale.exited).rejects.toThrow(Revocation);
+      await stale.stop();
+      await expectOnePod();
+    });
+
+    it('from a worker that froze as it stopped the pod', async () => {
+      const stale = start('a', {}, { pods: freezing() });
+      await podsWithJobs();
+      await stale.stop();
+
+      await expectOnePod();
+    });
+
+    it('from a worker that froze as it cleared up for another attempt', async () => {
+      await leftPod();
+      const stale = start('a', {}, { fence: 2, attempt: 2, pods: freezing(3) });
+
+      await expect(stale.exited).rejects.toThrow(Revocation);
+      await expectOnePod(3);
+    });
+
+    it('from a sweeper that froze before the job was resumed', async () => {
+      await leftPod();
+      const [pod] = await cluster.pods.list(jobLabels('a'));
+      await removeIfOrphan(freezing(), pod, { isOwed: async () => false });
+
+      await expectOnePod();
+    });
+
+    it('from a worker that froze as it adopted the pod', async () => {
+      await leftPod();
+      const changeAsSeen = async (...change) => {
+        start('a', {}, { fence: 3 });
+        await podsWithJobs(2);
+        return cluster.pods.changeAsSeen(...change);
+      };
+      const stale = start('a', {}, { fence: 2, pods: { ...cluster.pods, changeAsSeen } });
+
+      await expect(stale.exited).rejects.toThrow(Revocation);
+      await expectOnePod(3);
+    });
+
+    it('where the cluster lets no pod be changed', async () => {
+      await leftPod();
+      cluster.pods.changeAsSeen = () => Promise.reject(new Obstructed({ reason: 'Forbidden', message: '' }));
+      start('a', {}, { fence: 2 });
+
+      expect(new Set(await podsWithJobs(2)).size).toBe(1);
+    });
   });
 
   it('has warm pods make way on a full node, until its own is scheduled', async () => {
