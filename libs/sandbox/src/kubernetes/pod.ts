@@ -50,7 +50,8 @@ export class Pod {
   readonly lost = this.#lost.promise;
 
   constructor(cluster: Cluster, options: PodOptions) {
-    const { name, onWaiting } = options;
+    const { name, profile, onWaiting } = options;
+    const makeRoom = cluster.pool?.roomMakerFor(profile);
     this.#cluster = cluster;
     this.#options = options;
     this.name = name;
@@ -59,7 +60,7 @@ export class Pod {
       signal: this.signal,
       onWaiting,
       // If this fails the pod goes on waiting, and it is tried again.
-      makeRoom: () => void cluster.pool?.makeRoom().catch(() => {}),
+      makeRoom: () => void makeRoom?.().catch(() => {}),
       lookForObstacle: () => cluster.pods.lastWarning(this.name),
     });
     this.start.failed.catch(this.#lost.reject);

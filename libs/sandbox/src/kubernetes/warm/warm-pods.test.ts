@@ -165,7 +165,7 @@ describe('the pool', () => {
   });
 
   it('gives way to a job that has no room, and lets no worker take the room back', async () => {
-    await pool.makeRoom();
+    await pool.roomMakerFor(PROFILE_DEFAULTS)();
     pass(14);
     await cluster.worker().tend();
     expect(cluster.all).toHaveLength(1);
@@ -173,6 +173,24 @@ describe('the pool', () => {
     pass(1);
     await cluster.worker().tend();
     expect(cluster.all).toHaveLength(2);
+  });
+
+  it.each([
+    [{ resources: { limits: { memory: '1Ti' } } }, 2],
+    [{ node_selector: { pool: 'full' } }, 2],
+    [{ image: 'golang:1.25' }, 0],
+  ])('has, while a job with %j finds no room even without it, %i pods', async (changes, count) => {
+    const makeRoom = pool.roomMakerFor({ ...PROFILE_DEFAULTS, ...changes });
+    async function podsAfter(seconds) {
+      for (let second = 0; second < seconds; second++) {
+        await makeRoom();
+        pass(1);
+        await pool.tend();
+      }
+      return cluster.all.length;
+    }
+
+    expect([await podsAfter(5), await podsAfter(15), await podsAfter(50)]).toEqual([0, count, 0]);
   });
 
   it('makes do with what the quota allows', async () => {

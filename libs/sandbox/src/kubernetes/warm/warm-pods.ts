@@ -13,6 +13,8 @@ import { LONGEST_WAIT_SECONDS, planPool, podsToGiveUp, readyPods } from './pool-
 
 /** Longer than a request to the API server may take. */
 const HOLD_MS = 15_000;
+/** How long a job leaves the pool alone when emptying it did not help. */
+const REST_MS = 60_000;
 const MOST_PODS_A_TURN = 20;
 /** After so many lost races or silent pods, a job is better off with a cold one. */
 const MOST_CLAIMS = 5;
@@ -68,12 +70,19 @@ export class WarmPods implements WarmPool {
     return readyPods(unclaimed, build, Date.now()).length;
   }
 
-  /** For a job's pod that the quota or the nodes have no room for. No worker refills the pool meanwhile. */
-  async makeRoom(): Promise<void> {
-    await this.#orders.holdUntil(Date.now() + HOLD_MS);
-    await Promise.all(
-      podsToGiveUp(await this.#unclaimed()).map((pod) => this.#cluster.pods.removeAsSeen(pod)),
-    );
+  /** What a job calls again and again while the quota or the nodes have no room for its pod. No worker refills the pool meanwhile. */
+  roomMakerFor(profile: PodWishes): () => Promise<void> {
+    const { pods, settings } = this.#cluster;
+    let restsUntilMs = 0;
+    return async () => {
+      if (Date.now() < restsUntilMs) return;
+      await this.#orders.holdUntil(Date.now() + HOLD_MS);
+      const unclaimed = await this.#unclaimed();
+      await Promise.all(podsToGiveUp(unclaimed).map((pod) => pods.removeAsSeen(pod)));
+      // A pod of another size or place may never fit, and would keep the pool empty for all of its wait.
+      const fitsWhereWarmOnesDo = this.suits({ ...profile, image: settings.defaults.image });
+      if (unclaimed.length === 0 && !fitsWhereWarmOnesDo) restsUntilMs = Date.now() + REST_MS;
+    };
   }
 
   /** After a refusal, as of the quota, the turn is left to run out, which spaces the tries. */
