@@ -32,6 +32,8 @@ export interface ProxyOptions {
   mcp?: readonly McpGrant[];
   /** The way to the provider, where there is no direct one. */
   dial?: Dial;
+  /** Has `dial` reach the provider while the runner gets ready for its first call. */
+  connectsAhead?: boolean;
   /** Hears that `dial` was refused the provider's host. */
   onRefusal?: (refusal: EgressRefusal) => void;
 }
@@ -67,6 +69,7 @@ export async function startProxy(
     serve(request, response).catch((error: unknown) => sendFailure(response, error));
   });
   await once(server.listen(port, LOOPBACK), 'listening');
+  if (options.connectsAhead && !grant.bridge) tunnels?.connectAhead(new URL(grant.base_url));
 
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,

@@ -1,23 +1,25 @@
 import { once } from 'node:events';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startHost, startTestGateway } from '../testing/network.ts';
 import { CHAT_STREAM, streams } from '../testing/replies.ts';
 import { errorOf, REAL_KEY, startRig } from '../testing/rig.ts';
 
-async function setUp({ secure = true, certifiedAs = '', variables = {} } = {}) {
+async function setUp({ secure = true, certifiedAs = '', variables = {}, connectsAhead = false } = {}) {
   const provider = await startHost((_request, response) => streams(CHAT_STREAM)(response), {
     secure,
     certifiedAs,
   });
+  const connected = once(provider.server, secure ? 'secureConnection' : 'connection');
   const name = `model.test:${provider.port}`;
   const gateway = await startTestGateway([name], variables);
   const onRefusal = vi.fn();
+  const dial = vi.fn(gateway.dial);
   const rig = await startRig(
     { base_url: `${secure ? 'https' : 'http'}://${name}/v1` },
-    { dial: gateway.dial, onRefusal },
+    { dial, onRefusal, connectsAhead },
   );
   const settled = async () => (await vi.waitUntil(() => rig.host.settleCall.mock.lastCall, 30_000))[1];
-  return { ...rig, provider, gateway, onRefusal, settled };
+  return { ...rig, provider, gateway, dial, connected, onRefusal, settled };
 }
 
 it.each([true, false])('makes one call after another on one tunnel (TLS: %s)', async (secure) => {
@@ -29,6 +31,35 @@ it.each([true, false])('makes one call after another on one tunnel (TLS: %s)', a
   );
   expect(gateway.resolve).toHaveBeenCalledOnce();
   expect((await settled()).tokens.input_tokens).toBeGreaterThan(0);
+});
+
+describe.each([true, false])('a tunnel that is opened ahead (TLS: %s)', (secure) => {
+  it("carries the first call, and nothing before that call's row is open (promise 7)", async () => {
+    const { call, host, provider, dial, connected } = await setUp({ secure, connectsAhead: true });
+    const [socket] = await connected;
+    host.openCall.mockResolvedValueOnce({ outcome: 'refused', reason: 'No budget.' });
+    expect([(await call()).status, provider.received]).toEqual([403, []]);
+
+    expect(await (await call()).text()).toContain('[DONE]');
+    expect(provider.received[0]!.socket).toBe(socket);
+    expect(dial).toHaveBeenCalledOnce();
+  });
+
+  it('is replaced if the provider hangs up', async () => {
+    const { call, dial, connected } = await setUp({ secure, connectsAhead: true });
+    const [socket] = await connected;
+    const closed = once(await dial.mock.results[0]!.value, 'close');
+    socket.end();
+    await closed;
+
+    expect(await (await call()).text()).toContain('[DONE]');
+  });
+
+  it('goes with the proxy', async () => {
+    const { proxy, connected } = await setUp({ secure, connectsAhead: true });
+    const [socket] = await connected;
+    await Promise.all([once(socket, 'close'), proxy.close()]);
+  });
 });
 
 it('lets go of an idle tunnel soon, so that a stopping gateway gets no more calls', async () => {
@@ -60,12 +91,15 @@ it('takes a gateway that is away for an outage, which clients retry', async () =
   expect((await settled()).tokens.input_tokens).toBe(0);
 });
 
-it("keeps the key from a host with another's certificate", async () => {
-  const { call, provider, settled } = await setUp({ certifiedAs: 'other.test' });
-  expect((await call()).status).toBe(502);
-  expect(provider.received).toEqual([]);
-  expect((await settled()).tokens.input_tokens).toBe(0);
-});
+it.each([false, true])(
+  "keeps the key from a host with another's certificate (ahead: %s)",
+  async (connectsAhead) => {
+    const { call, provider, settled } = await setUp({ certifiedAs: 'other.test', connectsAhead });
+    expect((await call()).status).toBe(502);
+    expect(provider.received).toEqual([]);
+    expect((await settled()).tokens.input_tokens).toBe(0);
+  },
+);
 
 it('closes without waiting for a tunnel that never opens', async () => {
   const dial = vi.fn(() => new Promise<never>(() => {}));

@@ -1,4 +1,3 @@
-import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import {
   type EgressRefusal,
   type Handover,
@@ -10,6 +9,7 @@ import {
 import { gatewayDialer, modelHostsOf } from '@amelia/network';
 import type { Authority } from '../egress/authority.ts';
 import { startEgress } from '../egress/egress.ts';
+import { trustAlso } from '../http/trust.ts';
 import { startProxy } from '../proxy.ts';
 
 /** The runner's two ways out. The one that it waits for opens last. */
@@ -20,7 +20,7 @@ export async function openProxies(
   authority: Promise<Authority>,
 ): Promise<RunningProxy> {
   const { model, mcp, trusted_certificates } = latestHandover();
-  if (trusted_certificates) setDefaultCACertificates([...getCACertificates(), trusted_certificates]);
+  if (trusted_certificates) trustAlso(trusted_certificates);
 
   const outward = {
     dial: gatewayDialer({
@@ -39,6 +39,7 @@ export async function openProxies(
   return startProxy(host, model, {
     ...outward,
     mcp,
+    connectsAhead: true,
     port: SIDECAR_PORTS.proxy,
     placeholderKey: settings.AMELIA_PROXY_KEY,
   });

@@ -1,5 +1,5 @@
 import { request } from 'node:http';
-import { createSecureContext, getCACertificates } from 'node:tls';
+import { createSecureContext } from 'node:tls';
 import {
   fromWorkerSchema,
   type FromWorker,
@@ -52,7 +52,6 @@ export async function warmUp(
   // It is no worker, so it is turned away, but only after the handshake.
   await new Promise((resolve) => dialSidecar(ownLink, identity).on('error', resolve).on('close', resolve));
   spentBufferSweeper();
-  getCACertificates();
   createSecureContext();
   await authority.contextFor('localhost');
   for (const message of MESSAGES) fromWorkerSchema.parse(message);
