@@ -9,6 +9,8 @@ const MINUTE_MS = 60_000;
 const POOL_MS = 3_000;
 /** The job that took a pod starts first, and a burst of jobs is made up for in one go. */
 const REFILL_DELAY_MS = 500;
+/** A job gets a pod soonest if its worker has already seen that pod ready. */
+const FILLING_POOL_MS = 1_000;
 
 @Injectable()
 export class Housekeeping {
@@ -56,9 +58,13 @@ export class Housekeeping {
   }
 
   #tend(pool: WarmPool): Routine {
-    const routine = new Routine('Filling the warm pool', POOL_MS, this.log, async () =>
-      this.metrics.warmPodsSeen(await pool.tend()),
-    );
+    let nextLook: NodeJS.Timeout | undefined;
+    const routine = new Routine('Filling the warm pool', POOL_MS, this.log, async () => {
+      clearTimeout(nextLook);
+      const { ready, isFilling } = await pool.tend();
+      this.metrics.warmPodsSeen(ready);
+      if (isFilling) nextLook = setTimeout(() => routine.wake(), FILLING_POOL_MS).unref();
+    });
     pool.onDemand = (outcome) => {
       this.metrics.warmPodWanted(outcome);
       if (outcome === 'hit') setTimeout(() => routine.wake(), REFILL_DELAY_MS).unref();

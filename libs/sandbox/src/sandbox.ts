@@ -61,12 +61,18 @@ export interface JobStandings {
 /** A job got a warm sandbox, found none ready, or needs another kind. */
 export type PoolOutcome = 'hit' | 'empty' | 'unsuited';
 
+export interface PoolStanding {
+  readonly ready: number;
+  /** More will soon be ready. */
+  readonly isFilling: boolean;
+}
+
 /** Sandboxes that are started before their jobs exist. All workers share them. */
 export interface WarmPool {
   /** Hears of each job that needs a new sandbox. */
   onDemand: (outcome: PoolOutcome) => void;
-  /** Takes the pool a step towards its size, and says how many it found ready. */
-  tend(): Promise<number>;
+  /** Takes the pool a step towards its size, and says how it found it. */
+  tend(): Promise<PoolStanding>;
 }
 
 export interface SandboxProvider {

@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:https';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import type { TLSSocket } from 'node:tls';
+import { createSecureContext, type SecureContext, type TLSSocket } from 'node:tls';
+import { isDeepStrictEqual } from 'node:util';
 import { LINK_NAMES, LINK_PROTOCOL } from '@amelia/contracts';
 import { WebSocket, WebSocketServer } from 'ws';
 import { MAX_FRAME_BYTES } from './channel.ts';
@@ -31,9 +32,18 @@ export async function readLinkIdentity(directory: string): Promise<LinkIdentity>
   return { cert, key, ca };
 }
 
+let lastDialer: { identity: LinkIdentity; context: SecureContext } | undefined;
+
+/** Parsing a key takes milliseconds, and a worker's changes only when its Secret does. */
+function contextOf(identity: LinkIdentity): SecureContext {
+  if (!lastDialer || !isDeepStrictEqual(lastDialer.identity, identity))
+    lastDialer = { identity, context: createSecureContext(identity) };
+  return lastDialer.context;
+}
+
 export function dialSidecar({ address, port, podUid }: LinkEndpoint, identity: LinkIdentity): WebSocket {
   const host = isIPv6(address) ? `[${address}]` : address;
-  const tls = { ...identity, servername: LINK_NAMES.sidecar };
+  const tls = { secureContext: contextOf(identity), servername: LINK_NAMES.sidecar };
   return new WebSocket(`wss://${host}:${port}/pods/${podUid}`, LINK_PROTOCOL, {
     ...tls,
     ...FRAMING,

@@ -46,8 +46,8 @@ export class JobPod implements Sandbox {
     const { runId, jobId, role, fence, attempt, profile } = this.#request;
     const { start } = this.#pod;
     const ofThisJob = { ...installationLabels(settings.instance), [LABELS.job]: jobId };
-    const warmPods = pool?.readyFor(profile);
-    const earlier = (await start.persist(() => pods.list(ofThisJob))).toSorted(newestFirst);
+    const isFirst = fence === 1 && attempt === 1;
+    const earlier = isFirst ? [] : (await start.persist(() => pods.list(ofThisJob))).toSorted(newestFirst);
     if (earlier.some((pod) => fenceOf(pod) > fence)) throw superseded();
 
     // On a later attempt, what is still there is the very pod that this worker has given up.
@@ -67,7 +67,7 @@ export class JobPod implements Sandbox {
       [LABELS.fence]: String(fence),
       [LABELS.attempt]: String(attempt),
     };
-    for (const warm of (await warmPods) ?? []) {
+    for await (const warm of pool?.offersFor(profile) ?? []) {
       const link = await this.#pod.claim(warm, labels);
       if (!link) continue;
       pool?.onDemand('hit');

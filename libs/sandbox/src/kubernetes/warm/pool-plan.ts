@@ -6,6 +6,8 @@ import { stateOf } from '../pod-state.ts';
 export const LONGEST_WAIT_SECONDS = 3_600;
 /** A pod that dies sooner keeps its place until then, or a broken image would be started without pause. */
 const SHORTEST_LIFE_SECONDS = 30;
+/** A pod that takes longer is held up by something, and may be for long. */
+const USUAL_START_SECONDS = 15;
 
 export interface PoolPlan {
   readonly remove: V1Pod[];
@@ -15,6 +17,10 @@ export interface PoolPlan {
 /** Of the unclaimed pods, those that a job can have at once. */
 export function readyPods(pods: V1Pod[], build: string, nowMs: number): V1Pod[] {
   return pods.filter((pod) => isCurrent(pod, build, nowMs) && isRunning(pod));
+}
+
+export function isAboutToRun(pod: V1Pod, nowMs: number): boolean {
+  return stateOf(pod).phase === 'starting' && ageSecondsOf(pod, nowMs) < USUAL_START_SECONDS;
 }
 
 /** What takes the unclaimed pods to `size` sound ones of this build. */

@@ -106,6 +106,11 @@ let cluster: Cluster;
 let pool: WarmPods;
 const pass = (seconds) => vi.setSystemTime(Date.now() + seconds * 1_000);
 
+async function offersOf(worker, profile = PROFILE_DEFAULTS) {
+  const offers = await Array.fromAsync<any>(worker.offersFor(profile));
+  return [...new Map(offers.map((pod) => [nameOf(pod), pod])).values()];
+}
+
 beforeEach(async () => {
   vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
   cluster = new Cluster();
@@ -121,7 +126,17 @@ describe('the pool', () => {
     for (let round = 0; round < 3; round++) await Promise.all(workers.map((worker) => worker.tend()));
 
     expect(cluster.created).toBe(30);
-    expect(await pool.tend()).toBe(30);
+    expect((await pool.tend()).ready).toBe(30);
+  });
+
+  it('is filling while a pod is on its way, and not while one is stuck', async () => {
+    const isFilling = async () => (await pool.tend()).isFilling;
+    expect(await isFilling()).toBe(false);
+
+    Object.assign(cluster, { firstStatus: {} }).order.size = 3;
+    expect([await isFilling(), await isFilling()]).toEqual([true, true]);
+    pass(15);
+    expect(await isFilling()).toBe(false);
   });
 
   it('shrinks with its size, and keeps the pods that are ready', async () => {
@@ -137,7 +152,7 @@ describe('the pool', () => {
     const [dead, sound] = cluster.names;
     cluster.all[0].status = { phase: 'Failed' };
     await pool.tend();
-    expect((await pool.readyFor(PROFILE_DEFAULTS)).map(nameOf)).toEqual([sound]);
+    expect((await offersOf(pool)).map(nameOf)).toEqual([sound]);
     expect(cluster.created).toBe(2);
 
     pass(30);
@@ -147,10 +162,10 @@ describe('the pool', () => {
 
   it('offers no pod that has waited an hour, and replaces it', async () => {
     pass(3_600);
-    expect(await pool.readyFor(PROFILE_DEFAULTS)).toEqual([]);
+    expect(await offersOf(pool)).toEqual([]);
     await pool.tend();
 
-    expect([cluster.created, await pool.tend()]).toEqual([4, 2]);
+    expect([cluster.created, (await pool.tend()).ready]).toEqual([4, 2]);
   });
 
   it("changes to a new release's pods, which the old workers neither take nor remove", async () => {
@@ -160,8 +175,8 @@ describe('the pool', () => {
     await pool.tend();
 
     expect(cluster.all.map(({ spec }) => spec.initContainers[0].image)).toEqual(['amelia:2', 'amelia:2']);
-    expect(await pool.readyFor(PROFILE_DEFAULTS)).toEqual([]);
-    expect(await upgraded.readyFor(PROFILE_DEFAULTS)).toHaveLength(2);
+    expect(await offersOf(pool)).toEqual([]);
+    expect(await offersOf(upgraded)).toHaveLength(2);
   });
 
   it('gives way to a job that has no room, and lets no worker take the room back', async () => {
@@ -197,7 +212,7 @@ describe('the pool', () => {
     Object.assign(cluster, { quota: 3 }).order.size = 5;
     await pool.tend();
 
-    expect(await pool.tend()).toBe(3);
+    expect((await pool.tend()).ready).toBe(3);
   });
 
   it('is no orphan to the sweeper, until a pod has a job that is over', async () => {
@@ -222,7 +237,7 @@ it.each([
   [{ node_selector: { pool: 'large' } }, 0],
   [{ tolerations: [{ key: 'spot' }] }, 0],
 ])('offers a profile with %j %i pods', async (changes, count) => {
-  expect(await pool.readyFor({ ...PROFILE_DEFAULTS, ...changes })).toHaveLength(count);
+  expect(await offersOf(pool, { ...PROFILE_DEFAULTS, ...changes })).toHaveLength(count);
 });
 
 it.each([
@@ -236,14 +251,14 @@ it.each([
 
 describe('a claim', () => {
   it('goes to one of two jobs, can be repeated, and takes the pod out of the pool for good', async () => {
-    const [seen] = await pool.readyFor(PROFILE_DEFAULTS);
+    const [seen] = await offersOf(pool);
     const claim = async (job) => (await claimPod(cluster.pods, seen, jobLabels(job), 600)) !== null;
 
     expect(await Promise.all([claim('a'), claim('b')])).toEqual([true, false]);
     expect([await claim('a'), await claim('b')]).toEqual([true, false]);
     await pool.tend();
     expect(cluster.all).toHaveLength(3);
-    expect((await pool.readyFor(PROFILE_DEFAULTS)).map(nameOf)).not.toContain(nameOf(seen));
+    expect((await offersOf(pool)).map(nameOf)).not.toContain(nameOf(seen));
   });
 
   it('leaves the job as much time as a cold pod has', async () => {
@@ -337,6 +352,27 @@ describe('a job', () => {
     }
     await Promise.all(sandboxes.map((sandbox) => sandbox.stop()));
     expect(cluster.names).toEqual([]);
+  });
+
+  it('lists no pods if its worker has seen a warm one', async () => {
+    await pool.tend();
+    const list = vi.spyOn(cluster.pods, 'list');
+    start('a');
+
+    expect(await podsWithJobs()).toEqual([expect.stringMatching(/^warm-/)]);
+    expect(list).not.toHaveBeenCalled();
+  });
+
+  it("leaves alone a pod that has become another job's since then, and finds the next", async () => {
+    await pool.tend();
+    const taken = cluster.names;
+    for (const pod of structuredClone(cluster.all)) await claimPod(cluster.pods, pod, jobLabels('b'), 600);
+    await cluster.worker().tend();
+    start('a');
+
+    expect(await podsWithJobs()).toEqual([expect.stringMatching(/^warm-/)]);
+    expect(taken).not.toContain(sidecars.jobs[0].pod);
+    expect((await cluster.pods.list(jobLabels('b'))).map(nameOf)).toEqual(taken);
   });
 
   it('removes the warm pods that do not answer, and gets a cold one', async () => {

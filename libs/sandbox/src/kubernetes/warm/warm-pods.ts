@@ -2,14 +2,14 @@ import { createHash, randomInt, randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { VERSION } from '@amelia/contracts';
 import type { V1Pod } from '@kubernetes/client-node';
-import type { WarmPool } from '../../sandbox.ts';
+import type { PoolStanding, WarmPool } from '../../sandbox.ts';
 import type { Cluster } from '../cluster.ts';
 import { gatewayAddressOf } from '../gateway-address.ts';
 import { isLackOfRoom, Obstructed } from '../obstacles.ts';
 import { installationLabels, LABELS, WARM_ROLE } from '../pod-labels.ts';
 import { podFor, type PodWishes } from '../pod-spec.ts';
 import type { PoolOrder, PoolOrders } from './pool-orders.ts';
-import { LONGEST_WAIT_SECONDS, planPool, podsToGiveUp, readyPods } from './pool-plan.ts';
+import { isAboutToRun, LONGEST_WAIT_SECONDS, planPool, podsToGiveUp, readyPods } from './pool-plan.ts';
 
 /** Longer than a request to the API server may take. */
 const HOLD_MS = 15_000;
@@ -27,6 +27,8 @@ export class WarmPods implements WarmPool {
   readonly #orders: Pick<PoolOrders, 'read' | 'holdUntil'>;
   /** Unknown until the pool is first tended, since a spec has the gateway's address. */
   #build: string | undefined;
+  /** The pods that were ready when the pool was last tended. A claim fails on one that has changed since. */
+  #lastSeen: V1Pod[] = [];
 
   constructor(cluster: Cluster, orders: Pick<PoolOrders, 'read' | 'holdUntil'>) {
     this.#cluster = cluster;
@@ -43,17 +45,16 @@ export class WarmPods implements WarmPool {
     );
   }
 
-  /** Some pods to try for a job. It never fails, since a cold pod will do. */
-  async readyFor(profile: PodWishes): Promise<V1Pod[]> {
+  /** Some pods to try for a job, the first of them without asking the cluster. It never fails, since a cold pod will do. */
+  async *offersFor(profile: PodWishes): AsyncGenerator<V1Pod> {
     const build = this.#build;
-    if (!build || !this.suits(profile)) return [];
-    const ready = readyPods(await this.#unclaimed().catch(() => []), build, Date.now());
-    // Jobs that start together would otherwise all reach for the same one.
-    const draw = (): V1Pod[] => ready.splice(randomInt(ready.length), 1);
-    return Array.from({ length: Math.min(ready.length, MOST_CLAIMS) }, draw).flat();
+    if (!build || !this.suits(profile)) return;
+    yield* readyPods(draw(this.#lastSeen, 1), build, Date.now());
+    this.#lastSeen = [];
+    yield* draw(readyPods(await this.#unclaimed().catch(() => []), build, Date.now()), MOST_CLAIMS);
   }
 
-  async tend(): Promise<number> {
+  async tend(): Promise<PoolStanding> {
     const { pods, settings } = this.#cluster;
     const template = this.#template(await gatewayAddressOf(settings.gateway_host));
     const build = (this.#build = buildOf(template));
@@ -61,13 +62,19 @@ export class WarmPods implements WarmPool {
     const order = await this.#orders.read();
     const isHeld = Date.now() < (order?.heldUntilMs ?? 0);
     const unclaimed = await this.#unclaimed();
+    this.#lastSeen = readyPods(unclaimed, build, Date.now());
+    const ready = this.#lastSeen.length;
+    let isFilling = unclaimed.some((pod) => isAboutToRun(pod, Date.now()));
     // During an upgrade, the old workers and the new would each remove what the others make.
     if (order && order.revision === settings.warm_pool?.revision) {
       const { remove, missing } = planPool(unclaimed, { size: order.size, build }, Date.now());
       await Promise.all(remove.map((pod) => pods.removeAsSeen(pod)));
-      if (missing > 0 && !isHeld) await this.#fill(order, template, Math.min(missing, MOST_PODS_A_TURN));
+      if (missing > 0 && !isHeld) {
+        await this.#fill(order, template, Math.min(missing, MOST_PODS_A_TURN));
+        isFilling = true;
+      }
     }
-    return readyPods(unclaimed, build, Date.now()).length;
+    return { ready, isFilling };
   }
 
   /** What a job calls again and again while the quota or the nodes have no room for its pod. No worker refills the pool meanwhile. */
@@ -123,6 +130,12 @@ export class WarmPods implements WarmPool {
     const { pods, settings } = this.#cluster;
     return pods.list({ ...installationLabels(settings.instance), [LABELS.role]: WARM_ROLE });
   }
+}
+
+/** Takes them out at random, since jobs that start together would otherwise all reach for the same one. */
+function draw(pods: V1Pod[], most: number): V1Pod[] {
+  const one = (): V1Pod[] => pods.splice(randomInt(pods.length), 1);
+  return Array.from({ length: Math.min(pods.length, most) }, one).flat();
 }
 
 function buildOf(template: V1Pod): string {
