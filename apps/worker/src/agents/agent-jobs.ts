@@ -78,7 +78,11 @@ export class AgentJobs {
     // It is written for a fresh checkout, and `npm ci`, for one, begins by deleting.
     const setup_command = folder ? null : profile.setup_command;
     const briefing = await this.briefer.brief(work);
-    await this.events.add(work.lease, jobStarted(job, model.name, setup_command));
+    const [messages, oracle] = await Promise.all([
+      this.messages.ofRun(run.id),
+      this.#oracleFor(work),
+      this.events.add(work.lease, jobStarted(job, model.name, setup_command)),
+    ]);
     const host = await this.hosts.open(work, usesVertex(grant), {
       job_id: job.id,
       issue: taskOf(run),
@@ -95,9 +99,9 @@ export class AgentJobs {
       max_steps: assignment.kind === 'work' && !cli?.login ? null : profile.max_steps,
       resumed_at: job.resumed_at,
       answers: answersFor(job.id, run.state),
-      earlier_messages: earlierMessages(job.id, await this.messages.ofRun(run.id)),
+      earlier_messages: earlierMessages(job.id, messages),
       questions_left: questionsLeftTo(run),
-      oracle: await this.#oracleFor(work),
+      oracle,
       source: await baseOf(run, this.options.bases),
     });
     const report = await reportOf(

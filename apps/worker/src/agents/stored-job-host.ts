@@ -99,10 +99,12 @@ export class StoredJobHost implements JobHost {
     this.onRunnerUp();
     this.onRunnerUp = () => {};
     return this.#read(async () => {
-      const pack_ids = await this.#packs.offer();
-      const checkpoint = await this.stores.checkpoints.latest(jobId);
-      const steering = await this.#meantForAgent(await this.stores.messages.steering(runId));
-      const prepared = await this.stores.preparation?.standing(this.#journal.length);
+      const [pack_ids, checkpoint, steering, prepared] = await Promise.all([
+        this.#packs.offer(),
+        this.stores.checkpoints.latest(jobId),
+        this.stores.messages.steering(runId).then((wishes) => this.#meantForAgent(wishes)),
+        this.stores.preparation?.standing(this.#journal.length),
+      ]);
       return {
         ...this.fixedSpec,
         pack_ids,

@@ -89,12 +89,15 @@ export class Consumer {
 
     const revoker = new AbortController();
     this.#revokers.set(lease, revoker);
+    // A routine begins at once, when a renewal would only lock the job's row against its first event.
+    let isNew = true;
     const heartbeat = new Routine(
       'Renewing a lease',
       (seconds * 1_000) / RENEWALS_PER_LEASE,
       logAbout(this.log, about),
       async () => {
-        if (!(await this.leases.renew(lease, seconds))) revoker.abort(leaseLost());
+        if (isNew) isNew = false;
+        else if (!(await this.leases.renew(lease, seconds))) revoker.abort(leaseLost());
       },
     );
     try {

@@ -33,7 +33,8 @@ export class Database {
     this.#source = new DataSource({
       type: 'postgres',
       driver: pg,
-      extra: connection,
+      // One stays open, so that a job that comes after a quiet spell does not begin with a login.
+      extra: { ...connection, min: 1 },
       installExtensions: false,
       entities: [
         SettingRow,

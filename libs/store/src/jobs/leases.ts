@@ -72,6 +72,11 @@ const RENEW = {
     WHERE id = $1 AND fence = $2 AND status = 'running' RETURNING id`,
 };
 
+const IS_HELD = {
+  name: 'is_lease_held',
+  text: `SELECT FROM jobs WHERE id = $1 AND fence = $2 AND status = 'running'`,
+};
+
 const REQUEUE = {
   name: 'requeue_jobs',
   text: `
@@ -113,8 +118,8 @@ export class Leases {
     return (await this.database.run(RENEW, [jobId, fence, seconds])).length > 0;
   }
 
-  isHeld(jobId: string, fence: number): Promise<boolean> {
-    return this.database.manager.existsBy(JobRow, held({ jobId, fence }));
+  async isHeld(jobId: string, fence: number): Promise<boolean> {
+    return (await this.database.run(IS_HELD, [jobId, fence])).length > 0;
   }
 
   isOwed(jobId: string): Promise<boolean> {
