@@ -23,8 +23,8 @@ if (process.env.AMELIA_LIFELINE === 'stdin') process.stdin.on('end', () => proce
 /** Any other error is a crash: the exit status tells the worker to start another runner. */
 async function resultOfJob(): Promise<JobResult> {
   await servePorts(readPortSockets(process.env));
-  if (process.env[WARM_POD_VARIABLE]) await (await import('./warm/await-job.ts')).awaitJob();
-  await awaitProxy(proxy);
+  const isCalled = process.env[WARM_POD_VARIABLE] && (await (await import('./warm/await-job.ts')).awaitJob());
+  if (!isCalled) await awaitProxy(proxy);
   try {
     return await runJob({
       proxy,

@@ -1,12 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { connectModel } from '@amelia/agent';
-import { JOB_ROUTES, type JobSpec, type Prompt, wireFormatSchema } from '@amelia/contracts';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { connectModel, Shell } from '@amelia/agent';
+import { AmeliaError, JOB_ROUTES, type JobSpec, type Prompt, wireFormatSchema } from '@amelia/contracts';
+import { runJob } from '../job/run-job.ts';
 import { JobClient } from '../proxy/job-client.ts';
+import type { ProxyAddress } from '../settings.ts';
 
 const PROMPT: Prompt = { type: 'prompt', system: 'None.', text: 'None.', tools: [] };
+
+const PATIENCE = { idleSeconds: 10, retries: 0 };
+const REFUSAL = { error: { message: 'None.' } };
 
 const SPEC: JobSpec = {
   job_id: randomUUID(),
@@ -44,33 +52,43 @@ const SPEC: JobSpec = {
  */
 export async function rehearse(signal: AbortSignal): Promise<void> {
   await using server = createServer((request, response) => {
-    const answer = request.url === JOB_ROUTES.spec ? SPEC : request.method === 'GET' && [];
+    // A repository on a server is not fetched before the first model call.
+    const source = { ...SPEC.source, url: proxy.url };
+    const answer = request.url === JOB_ROUTES.spec ? { ...SPEC, source } : request.method === 'GET' && [];
     response.writeHead(answer ? 200 : 400, { 'content-type': 'application/json' });
-    request.resume().on('end', () => response.end(JSON.stringify(answer || {})));
+    request.resume().on('end', () => response.end(JSON.stringify(answer || REFUSAL)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const proxy = { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, key: 'none' };
   const client = new JobClient(proxy, () => {
     throw new Error('A rehearsal has no job to lose.');
   });
-  const [spec] = await Promise.all([
-    client.spec(),
-    client.journal(0),
-    import('../prepared/prepared-checkout.ts'),
-  ]);
+  await Promise.all([beginJob(proxy, client), import('../prepared/prepared-checkout.ts')]);
 
   for (const format of wireFormatSchema.options) {
     if (signal.aborted) return;
     const model = await connectModel({
-      spec: { ...spec.model, format },
+      spec: { ...SPEC.model, format },
       proxyUrl: proxy.url,
       apiKey: proxy.key,
-      sessionId: spec.job_id,
-      idleSeconds: 10,
-      retries: 0,
+      sessionId: SPEC.job_id,
+      ...PATIENCE,
       onText: () => {},
       onRetry: () => {},
     });
     await Promise.allSettled([model.open(PROMPT).send({ maxOutputTokens: 1, onSent: () => {} })]);
+  }
+}
+
+/** The job ends where its prompt is refused, before any command or model call. */
+async function beginJob(proxy: ProxyAddress, client: JobClient): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'rehearsal-'));
+  const [shell, checkoutRoot] = [new Shell(folder, {}), join(folder, 'checkout')];
+  try {
+    await runJob({ proxy, client, shell, checkoutRoot, patience: PATIENCE, onText: () => {} });
+  } catch (error) {
+    if (!(error instanceof AmeliaError)) throw error;
+  } finally {
+    await rm(folder, { recursive: true });
   }
 }
