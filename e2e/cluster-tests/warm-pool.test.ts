@@ -33,6 +33,9 @@ it('gives a warm pod to one job, checked for its network and adopted if need be,
   expect(nameOf(await workflow.runningPod())).toBe(nameOf(first));
   await killContainer(...containerOf(architect));
   expect(await workflow.record()).toEqual([{ role: 'architect', entries: [] }]);
+  await eventually("the adopter's fence on the pod", async () =>
+    (await workflow.pods()).some(({ metadata }) => metadata?.labels?.['amelia/fence'] === '2'),
+  );
   await setEnforcement(true);
 
   await workflow.reaches('blocked');
