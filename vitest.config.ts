@@ -1,4 +1,5 @@
-import { defineConfig, type Plugin } from 'vitest/config';
+import { globSync, readFileSync } from 'node:fs';
+import { defaultExclude, defineConfig, type Plugin } from 'vitest/config';
 
 /** Prompts are Markdown files, which the bundle imports as text. */
 const markdownAsText: Plugin = {
@@ -12,6 +13,18 @@ const ownTests = process.env.AMELIA_E2E_SETUP === 'servers' ? 'e2e/server-tests'
 // Only where asked for, since a bare `vitest` must not install anything on whatever cluster is at hand.
 const clusterTests = process.argv.includes('cluster') ? ['e2e/cluster-tests/**/*.test.ts'] : [];
 
+const UNIT_TESTS = '{apps,libs,tools,e2e/scripted-model}/**/*.test.ts';
+
+// Most unit tests take less time than loading their modules, so their files share a process. These get one each:
+// the folders whose tests start programs or change whom the process trusts, and each file that alters or weighs it.
+const NEEDS_OWN_PROCESS = /\bvi\.(mock|doMock|stub|useFakeTimers|setSystemTime)|memoryUsage|configureGlobal/;
+const isolatedTests = [
+  '{apps/{proxy,runner},libs/{sandbox,workspace},tools}/**/*.test.ts',
+  ...globSync(UNIT_TESTS, { cwd: import.meta.dirname, exclude: ['**/node_modules'] }).filter((file) =>
+    NEEDS_OWN_PROCESS.test(readFileSync(new URL(file, import.meta.url), 'utf8')),
+  ),
+];
+
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
@@ -24,14 +37,22 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
-          include: ['{apps,libs,tools,e2e/scripted-model}/**/*.test.ts'],
+          include: [UNIT_TESTS],
+          exclude: [...defaultExclude, ...isolatedTests],
+          isolate: false,
         },
+      },
+      {
+        extends: true,
+        test: { name: 'unit-isolated', include: isolatedTests },
       },
       {
         extends: true,
         test: {
           name: 'e2e',
           include: ['e2e/tests/**/*.test.ts', `${ownTests}/**/*.test.ts`],
+          // What these test runs in other processes.
+          isolate: false,
           globalSetup: 'e2e/support/global-setup.ts',
         },
       },
@@ -40,6 +61,7 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['e2e/browser-tests/**/*.test.ts'],
+          isolate: false,
           globalSetup: 'e2e/support/global-setup.ts',
           expect: { poll: { timeout: 120_000 } },
         },
