@@ -8,6 +8,28 @@ export const PHONE: BrowserContextOptions = {
   hasTouch: true,
 };
 
+const DISABLED_FEATURES = [
+  // Each window would render the address bar's pop-ups ahead, which costs more than the console's own page.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  // This list replaces Playwright's, so it repeats those which that turns off.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'ThirdPartyStoragePartitioning',
+];
+
 export function launchChromium(): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath)
@@ -16,6 +38,7 @@ export function launchChromium(): Promise<Browser> {
   const args = [
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
     '--no-proxy-server',
+    `--disable-features=${DISABLED_FEATURES.join()}`,
   ];
   return chromium.launch({ executablePath, args });
 }
