@@ -12,7 +12,10 @@ import {
   type WorkflowEvent,
 } from '@amelia/contracts';
 import type { z } from 'zod';
-import { eventually } from './eventually.ts';
+import { eventually, type Pace } from './eventually.ts';
+
+/** A run's detail takes the server many queries, and tests wait for hundreds of runs. */
+const UNHURRIED: Pace = { share: 1 / 3, leastMs: 300, mostMs: 1_000 };
 
 export interface Answer {
   status: number;
@@ -78,7 +81,7 @@ export class AnyRun<Detail extends WorkflowDetail | RunDetail> {
     return this.#schema.parse(await this.#get(''));
   }
 
-  /** Fails at once if the run ends in another way. */
+  /** For a state in which the run stays. Fails at once if it ends in another way. */
   reaches(wanted: Status | Stage, patienceMs?: number): Promise<Detail> {
     const look = async (): Promise<Detail | null> => {
       const detail = await this.detail();
@@ -87,7 +90,7 @@ export class AnyRun<Detail extends WorkflowDetail | RunDetail> {
         throw new Error(`Not ${wanted} but ${detail.status}: ${detail.failure_reason}`);
       return null;
     };
-    return eventually(`the run to be ${wanted}`, look, patienceMs);
+    return eventually(`the run to be ${wanted}`, look, patienceMs, UNHURRIED);
   }
 
   async events(): Promise<WorkflowEvent[]> {
