@@ -154,7 +154,11 @@ it('fails when the rounds run out, hands over the work so far, and can go on', a
   amelia.model.script = workflowScript({
     reviewer: ({ round }) => (round === 1 ? requestChanges('Needs a test') : approve()),
   });
-  const workflow = await amelia.workflow(repository, { max_review_rounds: 1 });
+  const workflow = await amelia.workflow(
+    repository,
+    { max_review_rounds: 1 },
+    { plan: planOf('Write a note') },
+  );
   await workflow.approvePlan();
   expect((await workflow.reaches('failed')).failure_reason).toMatch(/the Reviewer still asks for changes/);
   expect(repository.deliveredBranches()).toEqual([]);
@@ -182,7 +186,7 @@ it('fails when the rounds run out, hands over the work so far, and can go on', a
 
 it('delivers into the worktree when asked, and loses neither side of a conflict', async () => {
   const repository = amelia.repository();
-  const workflow = await amelia.workflow(repository, { deliver: 'worktree' });
+  const workflow = await amelia.workflow(repository, { deliver: 'worktree' }, { plan: planOf('Write') });
   repository.write({ 'task-1.txt': 'Mine\n', 'README.md': 'Edited meanwhile\n' });
   await workflow.approvePlan();
   expect((await workflow.reaches('failed')).failure_reason).toContain('task-1.txt');
@@ -200,7 +204,7 @@ it('says so when the worktree is gone, and when nothing was changed', async () =
   const moveAway = () => renameSync(repository.path, `${repository.path} moved`);
   const putBack = () => renameSync(`${repository.path} moved`, repository.path);
   amelia.model.script = workflowScript({ developer: () => (moveAway(), say('It is done already.')) });
-  const workflow = await amelia.workflow(repository);
+  const workflow = await amelia.workflow(repository, {}, { plan: planOf('Write') });
   await workflow.reaches('blocked');
   moveAway();
   expect(await workflow.act('approve')).toMatchObject({
