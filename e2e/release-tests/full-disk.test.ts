@@ -8,6 +8,9 @@ import { Installation } from '../support/installation.ts';
 import { startServers } from '../support/servers.ts';
 import { LACKS_MOUNTS, SmallDisk } from '../support/small-disk.ts';
 
+/** So that a job whose lease could not be renewed is soon taken up again. */
+const SHORT_LEASE = { AMELIA_LEASE_SECONDS: '5' };
+
 /** 8 kB that the database cannot compress. */
 const textOf = (seed) => createHash('shake256', { outputLength: 4_000 }).update(String(seed)).digest('hex');
 
@@ -88,7 +91,7 @@ describe.skipIf(LACKS_MOUNTS)(
       await using disk = await SmallDisk.mount();
       await using amelia = await Installation.create({
         layout: 'embedded',
-        env: { AMELIA_DATA_DIR: disk.path },
+        env: { ...SHORT_LEASE, AMELIA_DATA_DIR: disk.path },
       });
       cpSync(process.env.AMELIA_E2E_DATABASE_TEMPLATE, disk.fromOutside('database'), { recursive: true });
       amelia.command = disk.inside(amelia.command);
@@ -104,7 +107,7 @@ describe.skipIf(LACKS_MOUNTS)(
       await using running = new AsyncDisposableStack();
       const servers = running.adopt(await startServers(disk), ({ stop }) => stop());
       const env = { AMELIA_DATABASE_URL: await servers.createDatabase(), AMELIA_REDIS_URL: servers.redisUrl };
-      await using amelia = await Installation.create({ layout: 'embedded', env });
+      await using amelia = await Installation.create({ layout: 'embedded', env: { ...SHORT_LEASE, ...env } });
 
       await outlastFullDisk(amelia, disk, async () => {
         await servers.restartPostgres();

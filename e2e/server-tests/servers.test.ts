@@ -7,7 +7,11 @@ import { Installation } from '../support/installation.ts';
 import { sharedInstallation } from '../support/suite.ts';
 
 let amelia;
-sharedInstallation((one) => (amelia = one), { layout: 'processes', replicas: 1 });
+sharedInstallation((one) => (amelia = one), {
+  layout: 'processes',
+  replicas: 1,
+  env: { AMELIA_LEASE_SECONDS: '10' },
+});
 
 async function connect() {
   const client = new pg.Client(amelia.env.AMELIA_DATABASE_URL);

@@ -83,7 +83,6 @@ export class Installation {
       METADATA_SERVER_DETECTION: 'none',
       OPENROUTER_API_KEY: MODEL_KEY,
       ANTHROPIC_API_KEY: MODEL_KEY,
-      AMELIA_LEASE_SECONDS: '5',
       ...env,
     };
   }

@@ -27,7 +27,7 @@ const plansForEver = { architect: ({ request }) => never(request.signal) };
 let amelia, repository;
 
 beforeAll(async () => {
-  const env = { ...github.environment, ...jira.environment, AMELIA_LEASE_SECONDS: '3' };
+  const env = { ...github.environment, ...jira.environment };
   amelia = await Installation.start({ env });
   await amelia.profile({ deliver: 'pull-request', activate: true });
   repository = await registered({
