@@ -47,7 +47,9 @@ export interface Claims {
   readonly noWayOut: boolean;
 }
 
-const CURL = 'curl --silent --show-error --max-time 3';
+const CURL = 'curl --silent --show-error';
+/** For what is meant to run out of time, and must have begun by then on a busy machine. */
+const LIMIT_SECONDS = 5;
 
 /** What every sandbox must do, as tests of whole workflows. `sandbox` is first called inside a test. */
 export function conformsAsSandbox(sandbox: () => SandboxUnderTest, claims: Claims): void {
@@ -117,7 +119,10 @@ export function conformsAsSandbox(sandbox: () => SandboxUnderTest, claims: Claim
   });
 
   it('ends a command that runs out of time, keeps its output, and goes on', async () => {
-    const [late, next] = await runCommands([bash('echo So far; sleep 600 | cat', 1), bash('echo Next')]);
+    const [late, next] = await runCommands([
+      bash('echo So far; sleep 600 | cat', LIMIT_SECONDS),
+      bash('echo Next'),
+    ]);
     expect(late).toMatch(/So far[^]*timed out/i);
     expect(next).toContain('Next');
   });
@@ -163,13 +168,14 @@ export function conformsAsSandbox(sandbox: () => SandboxUnderTest, claims: Claim
       const { url, name, visits } = sandbox().site;
       const visitsBefore = visits.length;
       // The site may be on loopback, for which tools skip the proxy unless told otherwise.
-      const proxied = `${CURL} --noproxy '' ${url}`;
+      const proxied = `${CURL} --max-time 60 --noproxy '' ${url}`;
+      const unproxied = `${CURL} --max-time ${LIMIT_SECONDS} --noproxy '*' ${url}`;
 
       const [refused] = await runCommands([bash(proxied)]);
       expect(refused).toContain("is not among this job's allowed hosts");
 
       const [direct, upload, download] = await runCommands(
-        [bash(`${CURL} --noproxy '*' ${url}`), bash(`${proxied} --data Hello`), bash(proxied)],
+        [bash(unproxied), bash(`${proxied} --data Hello`), bash(proxied)],
         { allow_hosts: [name] },
       );
       expect(direct).toMatch(/curl: \((6|7|28)\)/);
