@@ -62,7 +62,7 @@ describe.skipIf(lacksPrograms).each([
     return { workflow, repository };
   }
 
-  it('completes a workflow as Developer, with no key in the sandbox and the ledger equal to what was served', async () => {
+  it('completes a workflow as Developer, with no key in the sandbox and an exact ledger, and goes on in a fork', async () => {
     const { workflow, repository } = await develop(
       [
         { ...bash('env; cat ../*/*/*.json; exit 3'), text: 'Looking.', thinking: 'What is here?' },
@@ -107,15 +107,11 @@ describe.skipIf(lacksPrograms).each([
     expect((await workflow.events()).filter(({ event_type }) => event_type === 'cli_output_skipped')).toEqual(
       [],
     );
-  });
 
-  it('goes on in a fork, from the files and the steps so far', async () => {
-    const { workflow, repository } = await develop([writeFile('note.txt', 'Hello\n'), say('I left a note.')]);
-    await workflow.reaches('completed');
+    // The fork has the files and the steps so far.
     amelia.model.calls.length = 0;
     amelia.model.script = workflowScript({ developer: [say('That will do.')] });
-
-    const { id } = succeeded(await workflow.act('fork', { step: 2, message: 'Stop there.' }));
+    const { id } = succeeded(await workflow.act('fork', { step: 3, message: 'Stop there.' }));
     const fork = new Workflow(amelia.api, id);
     await fork.approvePlan();
 
@@ -167,22 +163,6 @@ describe.skipIf(lacksPrograms).each([
     expect(existsSync(ran)).toBe(false);
   });
 
-  it("calls the tools of the profile's MCP servers", async () => {
-    const { workflow } = await develop(
-      [{ calls: [{ name: 'mcp__my-notes__note', arguments: { text: 'héllo' } }] }, say('Done.')],
-      {
-        mcp_servers: [
-          { name: 'my-notes', roles: ['developer'], transport: 'stdio', command: STDIO_NOTEBOOK },
-        ],
-      },
-    );
-    await workflow.reaches('completed');
-    expect((await journalOf(workflow, 'developer')).slice(1, 3)).toMatchObject([
-      { tool_calls: [{ name: 'mcp__my-notes__note' }] },
-      { content: 'Noted: héllo', is_error: false },
-    ]);
-  });
-
   it("hears a person's message after the step under way, in the same conversation", async () => {
     const [started, sent] = [mark('started'), mark('sent')];
     const { workflow, repository } = await develop(({ request, step }) => {
@@ -220,15 +200,24 @@ describe.skipIf(lacksPrograms).each([
     expect(developerCalls()).toHaveLength(3);
   });
 
-  it('consults the Oracle, and goes on with its answer', async () => {
-    const roles = { developer: { driver, model }, oracle: { driver: 'api', model: 'scripted/sage' } };
+  it("calls the tools of the profile's MCP servers, consults the Oracle, and goes on with its answer", async () => {
+    const note = { calls: [{ name: 'mcp__my-notes__note', arguments: { text: 'héllo' } }] };
     const { workflow } = await develop(
       ({ request }) =>
-        heard(request).includes('speaks against it') ? say('Done.') : consultOracle('May I?'),
-      { roles },
+        heard(request).includes('speaks against it') ? say('Done.') : [note, consultOracle('May I?')],
+      {
+        roles: { developer: { driver, model }, oracle: { driver: 'api', model: 'scripted/sage' } },
+        mcp_servers: [
+          { name: 'my-notes', roles: ['developer'], transport: 'stdio', command: STDIO_NOTEBOOK },
+        ],
+      },
     );
     await workflow.reaches('completed');
-    expect(developerCalls()).toHaveLength(2);
+    expect((await journalOf(workflow, 'developer')).slice(1, 3)).toMatchObject([
+      { tool_calls: [{ name: 'mcp__my-notes__note' }] },
+      { content: 'Noted: héllo', is_error: false },
+    ]);
+    expect(developerCalls()).toHaveLength(3);
   });
 
   it('is paused after the step under way, and goes on with its files', async () => {
