@@ -17,7 +17,8 @@ const UNIT_TESTS = '{apps,libs,tools,e2e/scripted-model}/**/*.test.ts';
 
 // Most unit tests take less time than loading their modules, so their files share a process. These get one each:
 // the folders whose tests start programs or change whom the process trusts, and each file that alters or weighs it.
-const NEEDS_OWN_PROCESS = /\bvi\.(mock|doMock|stub|useFakeTimers|setSystemTime)|memoryUsage|configureGlobal/;
+const NEEDS_OWN_PROCESS =
+  /\bvi\.(mock|doMock|spyOn|stub|useFakeTimers|setSystemTime)|memoryUsage|configureGlobal/;
 const isolatedTests = [
   '{apps/{proxy,runner},libs/{sandbox,workspace},tools}/**/*.test.ts',
   ...globSync(UNIT_TESTS, { cwd: import.meta.dirname, exclude: ['**/node_modules'] }).filter((file) =>
@@ -51,8 +52,6 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['e2e/tests/**/*.test.ts', `${ownTests}/**/*.test.ts`],
-          // What these test runs in other processes.
-          isolate: false,
           globalSetup: 'e2e/support/global-setup.ts',
         },
       },
@@ -61,7 +60,6 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['e2e/browser-tests/**/*.test.ts'],
-          isolate: false,
           globalSetup: 'e2e/support/global-setup.ts',
           expect: { poll: { timeout: 120_000 } },
         },

@@ -13,7 +13,6 @@ const files = manuals();
 using encoder = await serveSentenceEncoder();
 await using amelia = await Installation.start({
   layout: 'postgres',
-  env: { AMELIA_LEASE_SECONDS: undefined },
 });
 succeeded(
   await amelia.api.request('PUT', '/knowledge/embeddings', { model: MODEL, base_url: encoder.baseUrl }),

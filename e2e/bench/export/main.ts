@@ -1,8 +1,8 @@
 import { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE, onEachDatabase, short } from '../support/benchmark.ts';
+import { onEachDatabase, short } from '../support/benchmark.ts';
 import { trajectoryExport } from './trajectory-export.ts';
 
 await onEachDatabase('Exporting a trajectory', async (layout) => {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   return await trajectoryExport(amelia, short ? 40 : 200);
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DEFAULT_LEASE, onOneDatabase, report, short } from '../support/benchmark.ts';
+import { onOneDatabase, report, short } from '../support/benchmark.ts';
 import { Installation } from '../../support/installation.ts';
 import { horizon } from './horizon.ts';
 import { headlessInstances } from './instances.ts';
@@ -12,7 +12,7 @@ const { instances, ...size } = short
 await using template = await Installation.create({ layout: 'embedded' });
 await shareDatabaseOf(template);
 await onOneDatabase(`A window of ${WINDOW_TOKENS} tokens`, async (layout) => {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   return await horizon(amelia, size);
 });
 report('Headless', [await headlessInstances(instances, { short })]);

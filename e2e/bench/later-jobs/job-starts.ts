@@ -10,7 +10,7 @@ import {
 } from '@amelia/scripted-model';
 import type { Workflow } from '../../support/api.ts';
 import { Installation } from '../../support/installation.ts';
-import { type Database, DEFAULT_LEASE } from '../support/benchmark.ts';
+import { type Database } from '../support/benchmark.ts';
 import type { Figure } from '../support/figures.ts';
 
 const SPEED_UP = 5;
@@ -36,7 +36,7 @@ interface Setup {
 
 /** The baseline is a first job that takes no snapshot, so that the time for taking one flatters nothing. */
 export async function laterJobs(layout: Database, { seconds, files }: Setup): Promise<Figure[]> {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   const askedAtMs = new Map<ScriptedRole, number>();
   const noting = (role: ScriptedRole, replies: ScriptedReply[]) => (): ScriptedReply[] => {
     if (!askedAtMs.has(role)) askedAtMs.set(role, Date.now());

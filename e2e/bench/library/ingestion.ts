@@ -2,7 +2,6 @@ import { succeeded } from '../../support/api.ts';
 import { ingest } from '../../support/ingest.ts';
 import { Installation, type Layout } from '../../support/installation.ts';
 import { pdfOf } from '../../support/pdf.ts';
-import { DEFAULT_LEASE } from '../support/benchmark.ts';
 import { type Figure, median } from '../support/figures.ts';
 
 const LINES_A_PAGE = 40;
@@ -30,7 +29,7 @@ export async function ingestion(layout: Layout, pages: number, rounds: number): 
 
 /** Each in a new library, so that none pays for the index that an earlier one grew. */
 async function timeToIngest(layout: Layout, pages: number): Promise<number> {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   succeeded(await amelia.api.request('PUT', '/knowledge/embeddings', { driver: 'api' }));
   await ingest(amelia, 'warm-up.pdf', pdfOf([['The first document makes the index.']]));
 

@@ -1,6 +1,5 @@
 import { eventually } from '../../support/eventually.ts';
 import type { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE } from '../support/benchmark.ts';
 import { type Connection, connect, numberFrom } from '../../support/postgres.ts';
 import { type Service, startService } from '../support/service.ts';
 import type { Size } from './history.ts';
@@ -28,7 +27,7 @@ export async function startSite(
   await using starting = new AsyncDisposableStack();
   const sql = starting.use(await connect(databaseUrl));
   const lastEvent = await numberFrom(sql, 'SELECT max(id) FROM events');
-  const env = { ...DEFAULT_LEASE, AMELIA_DATABASE_URL: databaseUrl, AMELIA_REDIS_URL: redisUrl };
+  const env = { AMELIA_DATABASE_URL: databaseUrl, AMELIA_REDIS_URL: redisUrl };
   const api = starting.use(await startService(amelia, ['api'], env));
   const worker = starting.use(await startService(amelia, ['worker'], env));
 

@@ -1,10 +1,10 @@
 import { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE, onEachDatabase, short } from '../support/benchmark.ts';
+import { onEachDatabase, short } from '../support/benchmark.ts';
 import { commandStarts } from './commands.ts';
 import { serverStarts } from './server.ts';
 
 // The suites share one cache of compiled code. Here the first start has none, as on a person's machine.
-const env = { ...DEFAULT_LEASE, NODE_COMPILE_CACHE: undefined };
+const env = { NODE_COMPILE_CACHE: undefined };
 
 await onEachDatabase('Starting', async (layout) => {
   await using amelia = await Installation.create({ layout, env });

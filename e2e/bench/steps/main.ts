@@ -1,5 +1,5 @@
 import { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE, onEachDatabase, short } from '../support/benchmark.ts';
+import { onEachDatabase, short } from '../support/benchmark.ts';
 import { promptSizes } from './prompt-sizes.ts';
 import { stepCost } from './step-cost.ts';
 import { stepGap } from './step-gap.ts';
@@ -13,7 +13,7 @@ const { lateStep, storedSteps, costedSteps } = short
   : { lateStep: 500, storedSteps: 500, costedSteps: 400 };
 
 await onEachDatabase('Steps', async (layout) => {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   const figures = await promptSizes(amelia);
   for (const delayMs of MODEL_DELAYS_MS) figures.push(...(await stepGap(amelia, { lateStep, delayMs })));
   figures.push(...(await storedBytes(amelia, storedSteps)));

@@ -6,9 +6,6 @@ import { table } from './table.ts';
 const DATABASES = { embedded: 'embedded', postgres: 'on PostgreSQL and Valkey' };
 export type Database = keyof typeof DATABASES;
 
-/** The harness shortens leases for its crash tests. */
-export const DEFAULT_LEASE = { AMELIA_LEASE_SECONDS: undefined };
-
 const { values: flags } = parseArgs({
   options: { short: { type: 'boolean', default: false }, 'both-databases': { type: 'boolean' } },
 });

@@ -1,11 +1,11 @@
 import { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE, onOneDatabase, short } from '../support/benchmark.ts';
+import { onOneDatabase, short } from '../support/benchmark.ts';
 import { independentTasks } from './independent-tasks.ts';
 
 const FULL = { tasks: 4, stepMs: 1_000 };
 const SHORT = { tasks: 2, stepMs: 0 };
 
 await onOneDatabase('Independent tasks', async (layout) => {
-  await using amelia = await Installation.start({ layout, env: DEFAULT_LEASE });
+  await using amelia = await Installation.start({ layout });
   return [await independentTasks(amelia, short ? SHORT : FULL)];
 });

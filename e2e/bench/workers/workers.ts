@@ -3,7 +3,7 @@ import { workflowScript } from '@amelia/scripted-model';
 import { Api, succeeded, type Workflow } from '../../support/api.ts';
 import { eventually } from '../../support/eventually.ts';
 import { Installation } from '../../support/installation.ts';
-import { DEFAULT_LEASE, short } from '../support/benchmark.ts';
+import { short } from '../support/benchmark.ts';
 import type { Figure } from '../support/figures.ts';
 import { startGitHost, startHosted } from '../support/hosted.ts';
 import { type Connection, connect, numberFrom } from '../../support/postgres.ts';
@@ -24,7 +24,7 @@ const DRAINING_MS = 10 * 60_000;
 /** One repository fills the queue. The model answers none until both workers are full and another repository waits. */
 export async function workerFigures({ slots, backlog }: Load): Promise<Figure[]> {
   await using git = await startGitHost();
-  const env = { ...git.env, ...DEFAULT_LEASE, AMELIA_WORKER_CONCURRENCY: String(slots) };
+  const env = { ...git.env, AMELIA_WORKER_CONCURRENCY: String(slots) };
   await using amelia = await Installation.create({ layout: 'postgres', env });
   const answers = Promise.withResolvers<void>();
   const script = workflowScript();
