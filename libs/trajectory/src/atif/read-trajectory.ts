@@ -18,7 +18,7 @@ export async function readTrajectory(file: string): Promise<Trajectory> {
     throw refusal(file, `is JSON, but no ATIF trajectory: it has no such schema_version. ${EXPORT_AGAIN}`);
   if (!version.startsWith('ATIF-v1.'))
     throw refusal(file, `is ${version.slice(0, 20)}, and Amelia reads ATIF-v1.`);
-  const parsed = trajectorySchema.safeParse(document);
+  const parsed = checked(file, document);
   if (parsed.success) return parsed.data;
   throw refusal(file, `is not valid ATIF (${validationError(parsed.error.issues).message}). ${EXPORT_AGAIN}`);
 }
@@ -46,6 +46,16 @@ function parseJson(file: string, text: string): unknown {
   } catch (error) {
     const problem = /^\s*\{/.test(text) ? 'is cut short or damaged' : 'is not JSON';
     throw refusal(file, `${problem} (${messageOf(error).replace(/\s+/g, ' ')}). ${EXPORT_AGAIN}`);
+  }
+}
+
+function checked(file: string, document: unknown): z.ZodSafeParseResult<Trajectory> {
+  try {
+    return trajectorySchema.safeParse(document);
+  } catch (error) {
+    // The schema calls itself for each embedded trajectory, and so can run out of stack.
+    if (error instanceof RangeError) throw refusal(file, `is nested too deeply to be read. ${EXPORT_AGAIN}`);
+    throw error;
   }
 }
 
