@@ -8,14 +8,21 @@ import { Fold } from './Fold.tsx';
 
 const LABELS: Record<CheckResult['kind'], string> = { setup: 'Setup', verify: 'Verify', test: 'Tests' };
 
+interface Props {
+  check: CheckResult;
+  /** It did not run: its files came from a snapshot. */
+  restored?: boolean;
+}
+
 /** A command that the runner ran itself. One that failed is open. */
-export function Check({ check }: { check: CheckResult }): ReactElement {
+export function Check({ check, restored }: Props): ReactElement {
   const passed = checkPassed(check);
+  const verdict = restored ? 'restored from the snapshot' : passed ? 'passed' : 'failed';
   const command = visible(check.command);
   return (
     <Fold
       icon={passed ? <PassedIcon color="success" /> : <FailedIcon color="error" />}
-      label={`${LABELS[check.kind]} ${passed ? 'passed' : 'failed'}`}
+      label={`${LABELS[check.kind]} ${verdict}`}
       subject={command}
       outcome={!passed && failureOf(check)}
       defaultOpen={!passed}

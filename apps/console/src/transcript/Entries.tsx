@@ -153,7 +153,7 @@ function bodyOf(entry: Exclude<JournalEntry, Reply>): ReactNode {
     case 'naming':
       return null;
     case 'setup':
-      return <Check check={entry.result} />;
+      return <Check check={entry.result} restored={entry.prepared?.used} />;
     case 'checks':
       return entry.results.map((check) => <Check key={check.kind} check={check} />);
   }
