@@ -14,10 +14,11 @@ export function questionView({ number, role, task, text, answer }: Question): st
   ];
 }
 
-export function messageView({ number, by, text, delivered }: SentMessage): string[] {
+export function messageView({ number, by, to, text, delivered }: SentMessage): string[] {
   const fate = delivered ? `given to the ${delivered.role.replace('_', ' ')}` : 'not delivered';
+  const route = plainLine(`from ${by}${to ? ` to ${to}` : ''}`);
   return [
-    styled(delivered ? 'bold' : 'yellow', `Message ${number}, from ${plainLine(by)}, ${fate}`),
+    styled(delivered ? 'bold' : 'yellow', `Message ${number}, ${route}, ${fate}`),
     indented(plain(text), '  '),
   ];
 }
