@@ -14,7 +14,7 @@ interface Props {
   workflowId: string;
   text: string;
   setText: Dispatch<SetStateAction<string>>;
-  /** The sub-agent that it is for. */
+  /** The sub-agent or task that it is for. */
   agent?: string;
   /** When it will be read. */
   hint: string;

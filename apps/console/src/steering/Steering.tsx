@@ -2,6 +2,7 @@ import type { AnyRunDetail, RunAgent, SentMessage } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
 import Stack from '@mui/material/Stack';
+import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
 import { useRights } from '../auth/rights.ts';
@@ -9,6 +10,7 @@ import { Pill } from '../ui/Pill.tsx';
 import { TimeAgo } from '../ui/Time.tsx';
 import { Composer } from './Composer.tsx';
 import { isAgentAtWork, takesMessages } from './stages.ts';
+import { taskRecipients } from './task-recipients.ts';
 
 interface Props {
   workflow: AnyRunDetail;
@@ -20,6 +22,9 @@ interface Props {
 export function Steering({ workflow, subAgent }: Props): ReactElement | null {
   const { id, stage, messages } = workflow;
   const [text, setText] = useState('');
+  const [chosen, setChosen] = useState('');
+  const tasks = 'progress' in workflow ? taskRecipients(workflow.progress) : [];
+  const task = tasks.find(({ name }) => name === chosen)?.name;
   const isListening = takesMessages(stage) && !subAgent?.ended_at;
   // What was being typed when the workflow ended is not thrown away.
   const mayWrite = useRights(id).may('steer') && (isListening || text !== '');
@@ -48,12 +53,28 @@ export function Steering({ workflow, subAgent }: Props): ReactElement | null {
           ))}
         </Stack>
       )}
+      {mayWrite && tasks.length > 0 && (
+        <TextField
+          select
+          label="For"
+          value={task ?? ''}
+          onChange={({ target }) => setChosen(target.value)}
+          slotProps={{ select: { native: true }, inputLabel: { shrink: true } }}
+        >
+          <option value="">The first task that is not done</option>
+          {tasks.map(({ name, label }) => (
+            <option key={name} value={name}>
+              {label}
+            </option>
+          ))}
+        </TextField>
+      )}
       {mayWrite && (
         <Composer
           workflowId={id}
           text={text}
           setText={setText}
-          agent={subAgent?.id}
+          agent={subAgent?.id ?? task}
           hint={whenRead(workflow)}
         />
       )}
