@@ -170,7 +170,7 @@ describe('steps', () => {
     const changed = async (step) => (await get(`/${step}/changes`)).files.map(({ path }) => path);
 
     expect((await inCheckout('steps', workflow.id)).stdout).toMatch(
-      /^8 +developer +scripted\/model +edit_file hello.txt$/m,
+      /^8 +developer +scripted\/model +Task 1: edit_file hello.txt$/m,
     );
     expect(await get('?from=13')).toMatchObject({ total: 13, steps: [{ step: 13, role: 'reviewer' }] });
     expect(await get('/8')).toMatchObject({

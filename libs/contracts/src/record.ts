@@ -28,6 +28,8 @@ export interface RecordedJob {
   readonly role: string;
   readonly status: string;
   readonly created_at: Date;
+  /** The task of the plan that it develops or reviews, from 1. */
+  readonly plan_task?: number;
   /** The files that it started from, and those of its HEAD. Null stands for the base commit's. */
   readonly start_tree: string | null;
   readonly head_tree: string | null;

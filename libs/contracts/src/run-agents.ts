@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { agentNameSchema } from './agent-name.ts';
 import { agentStatusSchema } from './agent-tree.ts';
+import { planTaskMarkSchema } from './steps.ts';
 import { tokenUsageSchema } from './usage.ts';
 
 export const runAgentSchema = z.object({
   id: agentNameSchema.describe('`main`, or the name that it was spawned with. Unique within its job'),
   job_id: z.uuid(),
   role: z.string().describe('Of its job'),
+  plan_task: planTaskMarkSchema,
   parent: agentNameSchema.nullable().describe("Null for a job's main agent"),
   depth: z.int().min(0),
   task: z.string().nullable().describe('What its parent asked of it. Null for a main agent'),

@@ -10,10 +10,17 @@ export const stepNumberSchema = z
 
 export const stepParameterSchema = z.coerce.number('give the number of a step').pipe(stepNumberSchema);
 
+export const planTaskMarkSchema = z
+  .int()
+  .min(1)
+  .optional()
+  .describe('The task of the plan that its job develops or reviews, from 1');
+
 export const stepSummarySchema = z.object({
   step: stepNumberSchema,
   job_id: z.uuid(),
   role: z.string(),
+  plan_task: planTaskMarkSchema,
   agent_id: agentMarkSchema,
   model: z.string(),
   at: z.iso.datetime(),

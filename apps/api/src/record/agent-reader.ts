@@ -30,6 +30,7 @@ export class AgentReader {
       id: agent.name,
       job_id: job.id,
       role: job.role,
+      plan_task: job.plan_task,
       parent: agent.parent,
       depth: agent.depth,
       task: agent.task,

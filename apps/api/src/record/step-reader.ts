@@ -75,6 +75,7 @@ function summarised(
     step: number,
     job_id: job.id,
     role: job.role,
+    plan_task: job.plan_task,
     agent_id: agent === MAIN_AGENT ? undefined : agent,
     model: recorded.entry.model,
     at: recorded.at.toISOString(),

@@ -11,11 +11,12 @@ import {
 import type { Command } from 'commander';
 import { WorkflowClient } from '../client/workflow-client.ts';
 import { checkedBy } from '../terminal/checked-by.ts';
-import { JSON_OPTION, type JsonOption, listing, plain, printResult } from '../terminal/output.ts';
+import { JSON_OPTION, type JsonOption, plain, printResult } from '../terminal/output.ts';
 import { WORKFLOW_ARGUMENT } from '../workflows/workflow-argument.ts';
 import { addAgentsCommand } from './agents-command.ts';
 import { addArtifactsCommand } from './artifacts-command.ts';
 import { download } from './download.ts';
+import { stepsView } from './record-views.ts';
 import type { ReplayOptions } from './replay-command.ts';
 
 interface ForkOptions extends JsonOption {
@@ -102,14 +103,7 @@ async function steps(name: string | undefined, options: JsonOption, command: Com
     page = await client.api.get(stepListSchema, path, { from: all.length + 1 });
     all.push(...page.steps);
   }
-  const rows = all.map(({ step, role, agent_id, model, summary }) => [
-    String(step),
-    agent_id ?? role,
-    model,
-    summary,
-  ]);
-  const lines = listing(['STEP', 'ROLE', 'MODEL', 'WHAT'], rows, 'No model has answered yet.');
-  printResult(options, { steps: all, total: all.length }, lines.join('\n'));
+  printResult(options, { steps: all, total: all.length }, stepsView(all).join('\n'));
 }
 
 async function fork(name: string | undefined, options: ForkOptions, command: Command): Promise<void> {

@@ -78,6 +78,12 @@ const STANDING = `SELECT forked_from, forked_at_step, made_from, record_removed_
 
 type JobOutline = Omit<RecordedJob, 'start_tree' | 'head_tree'> & { assignment: string };
 
+interface AssignedWork {
+  tree?: string | null;
+  head_tree?: string | null;
+  task_index?: number;
+}
+
 interface EntryRow {
   position: number;
   created_at: Date;
@@ -150,8 +156,13 @@ export class Records {
     await this.requireKept(runId);
     // PostgreSQL takes no field from JSON that holds a NUL anywhere.
     return rows.map(({ assignment, ...job }) => {
-      const { tree = null, head_tree = null } = JSON.parse(assignment) as Record<string, string | null>;
-      return { ...job, start_tree: tree, head_tree };
+      const { tree = null, head_tree = null, task_index } = JSON.parse(assignment) as AssignedWork;
+      return {
+        ...job,
+        start_tree: tree,
+        head_tree,
+        ...(task_index !== undefined && { plan_task: task_index + 1 }),
+      };
     });
   }
 
