@@ -11,9 +11,7 @@ const MODES: SearchMode[] = ['keyword', 'vector', 'hybrid'];
 
 const files = manuals();
 using encoder = await serveSentenceEncoder();
-await using amelia = await Installation.start({
-  layout: 'postgres',
-});
+await using amelia = await Installation.start({ layout: 'postgres' });
 succeeded(
   await amelia.api.request('PUT', '/knowledge/embeddings', { model: MODEL, base_url: encoder.baseUrl }),
 );

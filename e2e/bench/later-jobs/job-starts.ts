@@ -10,7 +10,7 @@ import {
 } from '@amelia/scripted-model';
 import type { Workflow } from '../../support/api.ts';
 import { Installation } from '../../support/installation.ts';
-import { type Database } from '../support/benchmark.ts';
+import type { Database } from '../support/benchmark.ts';
 import type { Figure } from '../support/figures.ts';
 
 const SPEED_UP = 5;
