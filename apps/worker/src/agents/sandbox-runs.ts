@@ -70,7 +70,7 @@ export class SandboxRuns {
       throw error;
     }
     await sandbox.stop();
-    signal.throwIfAborted();
+    // Even if the worker has begun to stop: with the sandbox gone, the next would start another for the same result.
     return ending;
   }
 
