@@ -9,7 +9,7 @@ import { clusterBlows } from './cluster-blows.ts';
 import { clusterNetwork } from './cluster-network.ts';
 import type { Site } from './site.ts';
 
-/** The chart on the test cluster. A short run has one of each pod, and leaves out the blows that need no cluster. */
+/** The chart on the test cluster. A short run has one of each pod, no warm pool, and only the blows that need a cluster. */
 export async function startClusterSite(short: boolean): Promise<Site> {
   const amelia = await ClusterInstallation.create();
   const { outside } = amelia;
@@ -20,6 +20,7 @@ export async function startClusterSite(short: boolean): Promise<Site> {
     events: each,
     gateway: each,
     workers: { architect: each, developer: each, reviewer: each },
+    jobs: { warmPods: short ? 0 : 2 },
   };
   try {
     await amelia.apply(values);
