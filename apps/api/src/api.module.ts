@@ -2,7 +2,7 @@ import { KNOWLEDGE_PATH, VERSION } from '@amelia/contracts';
 import type { ServicePart } from '@amelia/service';
 import { Trackers } from '@amelia/trackers';
 import { BaseCache } from '@amelia/workspace';
-import { type INestApplication, Module } from '@nestjs/common';
+import { type INestApplication, Module, type Type } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import { AccessModule } from './access/access.module.ts';
 import { TrackerCallers } from './access/tracker-callers.ts';
@@ -40,6 +40,7 @@ import { FollowedRuns } from './runs/followed-runs.ts';
 import { RunPreparer } from './runs/run-preparer.ts';
 import { RunReader } from './runs/run-reader.ts';
 import { RunsController } from './runs/runs.controller.ts';
+import { Bookkeeper } from './spending/bookkeeper.ts';
 import { SpendingModule } from './spending/spending.module.ts';
 import {
   beginHandlingWebhooks,
@@ -118,6 +119,8 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 })
 class ApiModule {}
 
+const CHORES: Type<{ begin(): void }>[] = [ApprovalAnnouncer, Bookkeeper, BasePruner, RecordPruner];
+
 export function api(options: ApiOptions, bases: BaseCache, trackers: Trackers): ServicePart {
   const providers = [
     { provide: ApiOptions, useValue: options },
@@ -130,7 +133,10 @@ export function api(options: ApiOptions, bases: BaseCache, trackers: Trackers): 
     uploadPaths: [KNOWLEDGE_PATH],
     openPages: options.consoleFolder ? consolePages(options.consoleFolder) : undefined,
     prepare: serveDocs,
-    begin: options.isTemporary ? undefined : beginHandlingWebhooks,
+    begin(app) {
+      for (const Chore of CHORES) app.get(Chore).begin();
+      if (!options.isTemporary) beginHandlingWebhooks(app);
+    },
   };
 }
 

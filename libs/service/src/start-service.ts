@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { AmeliaError, isLoopback, LIMITS, messageOf, validationError } from '@amelia/contracts';
-import type { Database } from '@amelia/store';
+import { type Database, Settings } from '@amelia/store';
 import { type DynamicModule, Module, StandardSchemaValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
@@ -34,13 +34,14 @@ export interface ServicePart {
 
 export interface ServiceOptions {
   parts: ServicePart[];
+  /** It need not be connected yet. */
   database: Database;
   access: Access;
   log: Log;
   /** As in a URL, where an IPv6 address has brackets. */
   host: string;
-  /** 0 takes any free port. */
-  port: number;
+  /** 0 takes any free port. Without one, the server's setting counts. */
+  port: number | undefined;
   /** In PEM. */
   tls?: { cert: string; key: string };
 }
@@ -108,16 +109,24 @@ export async function startService({
   const requests = new RequestsInFlight(app.getHttpServer());
 
   try {
-    await app.listen(port, host.replace(/[[\]]/g, ''));
-    for (const part of parts) await part.begin?.(app);
+    await app.init();
+    await listen(app, host, port ?? (await new Settings(database).get()).port);
+    // The worker first, or on the embedded database its queues would wait behind the api's chores.
+    for (const part of parts.toReversed()) await part.begin?.(app);
   } catch (error) {
     await app.close();
-    throw whyNotListening(error, host, port);
+    throw error;
   }
   return {
     port: (app.getHttpServer().address() as AddressInfo).port,
     stop: () => requests.drain().then(() => app.close()),
   };
+}
+
+async function listen(app: NestExpressApplication, host: string, port: number): Promise<void> {
+  await app.listen(port, host.replace(/[[\]]/g, '')).catch((error: unknown) => {
+    throw whyNotListening(error, host, port);
+  });
 }
 
 function whyNotListening(error: unknown, host: string, port: number): unknown {

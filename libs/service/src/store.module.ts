@@ -1,6 +1,6 @@
 import * as store from '@amelia/store';
 import { Database, Notifications } from '@amelia/store';
-import { type DynamicModule, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { type DynamicModule, Module, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 
 const REPOSITORIES = [
   store.Arrivals,
@@ -58,8 +58,11 @@ const REPOSITORIES = [
 
 /** Offers the store's repositories to every module. Whoever opened the database closes it. */
 @Module({})
-export class StoreModule implements OnApplicationShutdown {
-  constructor(private readonly notifications: Notifications) {}
+export class StoreModule implements OnModuleInit, OnApplicationShutdown {
+  constructor(
+    private readonly database: Database,
+    private readonly notifications: Notifications,
+  ) {}
 
   static on(database: Database): DynamicModule {
     const providers = [
@@ -68,6 +71,11 @@ export class StoreModule implements OnApplicationShutdown {
       ...REPOSITORIES.map((Repository) => ({ provide: Repository, useValue: new Repository(database) })),
     ];
     return { module: StoreModule, global: true, providers, exports: providers };
+  }
+
+  /** Nest calls this once the routes are built, and before the hooks of the modules that are not global. */
+  onModuleInit(): Promise<void> {
+    return this.database.connect();
   }
 
   onApplicationShutdown(): Promise<void> {

@@ -1,13 +1,13 @@
 import { Log, Routine } from '@amelia/service';
 import { Runs } from '@amelia/store';
 import { BaseCache } from '@amelia/workspace';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 
 const HOUR_MS = 60 * 60_000;
 
 /** Diffs leave copies of repositories, on a disk that no worker may see. */
 @Injectable()
-export class BasePruner implements OnApplicationBootstrap, OnModuleDestroy {
+export class BasePruner implements OnModuleDestroy {
   #routine: Routine | undefined;
 
   constructor(
@@ -16,7 +16,7 @@ export class BasePruner implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  onApplicationBootstrap(): void {
+  begin(): void {
     this.#routine = new Routine('Removing the copies that diffs left', HOUR_MS, this.log, async () =>
       this.bases.prune(await this.runs.basesInUse()),
     );

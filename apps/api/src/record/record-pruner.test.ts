@@ -49,7 +49,7 @@ it('removes the transcript and files of runs that ended long ago, once asked to,
       info() {},
       warn: ({ error }) => expect.fail(error),
     });
-    pruner.onApplicationBootstrap();
+    pruner.begin();
     await pruner.onModuleDestroy();
   }
   const old = await run({ days: 31, failed: true });

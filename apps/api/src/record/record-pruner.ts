@@ -1,13 +1,13 @@
 import { Log, Routine } from '@amelia/service';
 import { Retention, Settings } from '@amelia/store';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 
 const HOUR_MS = 60 * 60_000;
 const RUNS_AT_A_TIME = 20;
 
 /** Holds the store to the setting `retention_days`. */
 @Injectable()
-export class RecordPruner implements OnApplicationBootstrap, OnModuleDestroy {
+export class RecordPruner implements OnModuleDestroy {
   #routine: Routine | undefined;
 
   constructor(
@@ -16,7 +16,7 @@ export class RecordPruner implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  onApplicationBootstrap(): void {
+  begin(): void {
     this.#routine = new Routine('Removing old records', HOUR_MS, this.log, () => this.#prune());
   }
 

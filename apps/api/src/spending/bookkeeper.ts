@@ -1,12 +1,12 @@
 import { Log, Routine } from '@amelia/service';
 import { Usage, WorkflowCounts } from '@amelia/store';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 
 const INTERVAL_MS = 10_000;
 
 /** Keeps the sums that all calls and workflows share in the background, so that none of them waits for another. */
 @Injectable()
-export class Bookkeeper implements OnApplicationBootstrap, OnModuleDestroy {
+export class Bookkeeper implements OnModuleDestroy {
   #routine: Routine | undefined;
 
   constructor(
@@ -15,7 +15,7 @@ export class Bookkeeper implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  onApplicationBootstrap(): void {
+  begin(): void {
     this.#routine = new Routine('Summing the ledger and the workflows', INTERVAL_MS, this.log, async () => {
       await this.counts.fold();
       if (await this.usage.rollUp()) this.#routine?.wake();

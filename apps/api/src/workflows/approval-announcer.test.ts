@@ -16,7 +16,7 @@ it("repeats a task's question while the tasks beside it are at work", async () =
   const question = { jobId: developer.jobId, callId: 'call', role: 'developer', question: 'Which?' } as const;
   await workflows.finishJob(developer, { type: 'asked', ...question });
 
-  new ApprovalAnnouncer(workflows, console as never).onApplicationBootstrap();
+  new ApprovalAnnouncer(workflows, console as never).begin();
 
   await expect
     .poll(() => new Events(database).ofType(id, 'question_asked'), { timeout: 30_000 })

@@ -2,14 +2,14 @@ import { ACTIVE_STATUSES } from '@amelia/contracts';
 import { errorFields, Log } from '@amelia/service';
 import { Workflows } from '@amelia/store';
 import { WAITING_STAGES } from '@amelia/workflow';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 
 /** Few enough that no other writer of events waits long. */
 const AT_A_TIME = 100;
 
 /** After a restart, asks again for each approval and answer that is still owed. The start-up does not wait for it. */
 @Injectable()
-export class ApprovalAnnouncer implements OnApplicationBootstrap, OnModuleDestroy {
+export class ApprovalAnnouncer implements OnModuleDestroy {
   #announcing: Promise<void> | undefined;
   #stopped = false;
 
@@ -18,7 +18,7 @@ export class ApprovalAnnouncer implements OnApplicationBootstrap, OnModuleDestro
     private readonly log: Log,
   ) {}
 
-  onApplicationBootstrap(): void {
+  begin(): void {
     this.#announcing = this.#announce().catch((error: unknown) => {
       this.log.warn(errorFields(error), 'Waiting workflows could not be announced again');
     });

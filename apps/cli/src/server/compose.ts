@@ -19,7 +19,7 @@ export interface Composition {
   database: Database;
   log: Log;
   host?: string;
-  port: number;
+  port: number | undefined;
   tls?: OwnCertificate;
   /** Null leaves the server open, on loopback alone. */
   token: string | null;

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { print } from '../terminal/output.ts';
 import { lockUnlessServed } from './directory-lock.ts';
 import { type ListenFlags, listeningOf, localUrl } from './listening.ts';
-import { openDatabase } from './open-database.ts';
+import { unconnectedDatabase } from './open-database.ts';
 import { stopRequested } from './signals.ts';
 import { welcome } from './welcome.ts';
 
@@ -17,7 +17,7 @@ export interface ServeOptions extends ListenFlags {
 export async function serveAll(context: Context, options: ServeOptions): Promise<void> {
   const { data } = context;
   const listening = listeningOf(options, context.environment);
-  const { host, tls, isExposed } = listening;
+  const { host, port, tls, isExposed } = listening;
   await using running = new AsyncDisposableStack();
   const held = await lockUnlessServed(data);
   if ('server' in held) {
@@ -29,9 +29,8 @@ export async function serveAll(context: Context, options: ServeOptions): Promise
   }
   running.use(held.lock);
   const stop = stopRequested();
-  // The database opens on its own thread while this one loads the rest.
   const [database, { compose }, { terminalLog }] = await Promise.all([
-    openDatabase(context),
+    unconnectedDatabase(context),
     import('./compose.ts'),
     import('./logs.ts'),
   ]);
@@ -39,8 +38,6 @@ export async function serveAll(context: Context, options: ServeOptions): Promise
   const { Profiles, Settings } = await import('@amelia/store');
 
   const token = isExposed ? (context.environment.AMELIA_TOKEN ?? keptToken(context)) : null;
-  const settings = await new Settings(database).get();
-  const port = listening.port ?? settings.port;
   const service = await compose({
     context,
     database,
@@ -67,7 +64,7 @@ export async function serveAll(context: Context, options: ServeOptions): Promise
       port: service.port,
       token,
       profile: await new Profiles(database).find(null),
-      hasPublicView: settings.public_view,
+      hasPublicView: (await new Settings(database).get()).public_view,
     }),
   );
   await stop;

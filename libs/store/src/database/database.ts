@@ -24,6 +24,7 @@ export interface Statement {
 export class Database {
   readonly #source: DataSource;
   readonly #statements: pg.Pool;
+  #connected: Promise<void> | undefined;
 
   private constructor(
     readonly kind: DatabaseLocation['kind'],
@@ -53,27 +54,14 @@ export class Database {
     this.#statements.on('error', () => {});
   }
 
-  /** Connects, and brings the schema up to date. */
-  static async open(location: DatabaseLocation): Promise<Database> {
-    const database = await Database.#at(location);
-    try {
-      await database.#source.initialize();
-      await migrate(database.#source);
-      return database;
-    } catch (error) {
-      await database.close();
-      if (location.kind === 'embedded') throw error;
-      throw new Unusable(
-        `PostgreSQL cannot be used (${messageOf(error)}).`,
-        'Check AMELIA_DATABASE_URL, and that the server is running and has pgvector.',
-        isOutage(error),
-      );
-    }
+  static open(location: DatabaseLocation): Promise<Database> {
+    return Database.at(location).connectOrClose();
   }
 
-  static async #at(location: DatabaseLocation): Promise<Database> {
+  /** It takes no query until `connect` has resolved. */
+  static at(location: DatabaseLocation): Database {
     if (location.kind === 'embedded') {
-      const server = 'server' in location ? location.server : await startEmbeddedServer(location.directory);
+      const server = 'server' in location ? location.server : startEmbeddedServer(location.directory);
       return new Database('embedded', server.connection, server);
     }
     const connection = {
@@ -84,6 +72,34 @@ export class Database {
       idle_in_transaction_session_timeout: 15_000,
     };
     return new Database('postgresql', connection, null);
+  }
+
+  /** Connects, and brings the schema up to date. May be repeated. */
+  connect(): Promise<void> {
+    return (this.#connected ??= this.#connect());
+  }
+
+  async connectOrClose(): Promise<this> {
+    await this.connect().catch(async (error: unknown) => {
+      await this.close();
+      throw error;
+    });
+    return this;
+  }
+
+  async #connect(): Promise<void> {
+    try {
+      await this.embedded?.started;
+      await this.#source.initialize();
+      await migrate(this.#source);
+    } catch (error) {
+      if (this.embedded) throw error;
+      throw new Unusable(
+        `PostgreSQL cannot be used (${messageOf(error)}).`,
+        'Check AMELIA_DATABASE_URL, and that the server is running and has pgvector.',
+        isOutage(error),
+      );
+    }
   }
 
   get manager(): EntityManager {

@@ -28,7 +28,8 @@ const FIRST_STATE = {
 
 /** A database as the first release left it, with a workflow that holds `/old`. Returns that one's id. */
 async function createFirstDatabase(directory) {
-  const server = await startEmbeddedServer(directory);
+  const server = startEmbeddedServer(directory);
+  await server.started;
   const options = { driver: pg, extra: server.connection, migrations: MIGRATIONS.slice(0, 1) };
   const source = await new DataSource({ type: 'postgres', ...options }).initialize();
   await source.runMigrations();

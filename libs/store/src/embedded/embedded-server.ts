@@ -13,11 +13,13 @@ const UNOPTIMISED_WASM = '--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-laz
 export interface EmbeddedServer {
   /** Connects the real `pg` driver, with no port or password. */
   connection: ClientConfig;
+  /** No connection is taken before this. */
+  started: Promise<void>;
   stop(): Promise<void>;
 }
 
 /** Runs PGlite on a thread of its own. It has no lock, so the caller must own the folder. */
-export async function startEmbeddedServer(directory: string): Promise<EmbeddedServer> {
+export function startEmbeddedServer(directory: string): EmbeddedServer {
   // Cached code counts only under the flags that it was compiled with, so they change at the same point of every start.
   setFlagsFromString(UNOPTIMISED_WASM);
   const entry = createRequire(import.meta.url).resolve('#database-thread');
@@ -25,11 +27,13 @@ export async function startEmbeddedServer(directory: string): Promise<EmbeddedSe
   const cache = getCompileCacheDir();
   const env = { ...process.env, ...(cache && { NODE_COMPILE_CACHE: dirname(cache) }) };
   const thread = new RestartingThread(directory, () => new Worker(entry, { workerData: directory, env }));
-  await thread.start();
+  const started = thread.start();
+  const settled = Promise.allSettled([started]);
   return {
     // `ssl` is stated so that a PGSSLMODE meant for some other database has no say.
     connection: { stream: () => connect(thread.current()), user: 'postgres', ssl: false },
-    stop: () => thread.stop(),
+    started,
+    stop: () => settled.then(() => thread.stop()),
   };
 }
 
