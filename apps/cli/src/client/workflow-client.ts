@@ -99,10 +99,11 @@ export class WorkflowClient {
   }
 
   async #activeAndRecent(filter: Query): Promise<WorkflowSummary[]> {
-    const [active, recent] = await Promise.all([
-      this.active(filter),
-      this.api.get(workflowListSchema, '/workflows', { ...filter, limit: RECENT_WORKFLOWS }),
-    ]);
+    const recent = await this.api.get(workflowListSchema, '/workflows', {
+      ...filter,
+      limit: RECENT_WORKFLOWS,
+    });
+    const active = recent.cursor === null ? [] : await this.active(filter);
     return [...new Map([...recent.workflows, ...active].map((one) => [one.id, one])).values()];
   }
 }
