@@ -1,5 +1,5 @@
 # Amelia's one image: api, events, workers, gateway, sidecar, and the kit that job pods copy.
-#   docker build --file k8s/Dockerfile --tag amelia:0.1.0 .
+#   docker build --file k8s/Dockerfile --tag amelia:0.2.0 .
 # Another base must be Debian 12 or Ubuntu 22.04 or later, with Node 24 and npm.
 ARG BASE_IMAGE=node:24-bookworm-slim
 

@@ -1,5 +1,5 @@
 # An image for agents to work in: Node, npm, Python, pip, git, curl and a C toolchain. It holds nothing of Amelia.
-#   docker build --file k8s/toolchain.Dockerfile --tag amelia-toolchain:0.1.0 k8s
+#   docker build --file k8s/toolchain.Dockerfile --tag amelia-toolchain:0.2.0 k8s
 ARG BASE_IMAGE=node:24-bookworm-slim
 
 FROM ${BASE_IMAGE}

@@ -53,7 +53,7 @@ jobs:
   namespace:
     name: amelia-jobs
     create: false
-  image: registry.example.com/platform/amelia-toolchain:0.1.0
+  image: registry.example.com/platform/amelia-toolchain:0.2.0
   imagePullSecrets: [registry]
   # Nodes of their own, since no policy stands between a pod and its node.
   nodeSelector: { example.com/pool: agents }
