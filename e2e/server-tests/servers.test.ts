@@ -66,6 +66,10 @@ describe('1: PostgreSQL is the only truth', () => {
     await eventually('the end', () => client.events.at(-1)?.event_type === 'workflow_completed');
 
     expect(amelia.model.calls.filter(({ request }) => roleOf(request) === 'developer')).toHaveLength(2);
+    // The reply can be stored in time by luck. That nobody claimed the job again shows that the lease held.
+    await using database = await connect();
+    const claims = `SELECT fence FROM jobs WHERE run_id = $1 AND role = 'developer'`;
+    expect((await database.query(claims, [workflow.id])).rows).toEqual([{ fence: 1 }]);
     expect(repository.git('show', 'amelia/TASK-1:log')).toBe('once');
     expect(client.events).toEqual(await workflow.events());
   });
