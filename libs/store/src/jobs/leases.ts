@@ -20,7 +20,7 @@ export function leaseLost(): Revocation {
   return new Revocation('This job was cancelled, has ended, or belongs to another worker.');
 }
 
-function held({ jobId, fence }: Omit<Lease, 'runId'>): FindOptionsWhere<JobRow> {
+function held({ jobId, fence }: Lease): FindOptionsWhere<JobRow> {
   return { id: jobId, fence, status: 'running' };
 }
 
