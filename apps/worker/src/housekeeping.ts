@@ -15,7 +15,6 @@ const FILLING_POOL_MS = 1_000;
 @Injectable()
 export class Housekeeping {
   #routines: Routine[] = [];
-  #maintenance: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly database: Database,
@@ -40,20 +39,17 @@ export class Housekeeping {
       new Routine('Removing unused copies of repositories', 60 * MINUTE_MS, this.log, async () =>
         bases.prune(await this.runs.basesInUse()),
       ),
+      // Not at once, which would hold up the first requests.
+      new Routine('Tidying the database', 15 * MINUTE_MS, this.log, () => this.database.maintain(), {
+        firstAfterMs: MINUTE_MS,
+      }),
     ];
     if (sandboxes.pool) this.#routines.push(this.#tend(sandboxes.pool));
-    // Not at once, which would hold up the first requests.
-    this.#maintenance = setTimeout(() => {
-      this.#routines.push(
-        new Routine('Tidying the database', 15 * MINUTE_MS, this.log, () => this.database.maintain()),
-      );
-    }, MINUTE_MS);
     // For the pod of a job that is cancelled between two workers.
     await this.notifications.listen('amelia_cancels', () => collector.wake());
   }
 
   async stop(): Promise<void> {
-    clearTimeout(this.#maintenance);
     await Promise.all(this.#routines.map((routine) => routine.stop()));
   }
 

@@ -1,6 +1,6 @@
 import { errorFields, type Log } from './log.ts';
 
-/** Work that runs at once, then on a timer and when woken, never twice at the same time. */
+/** Work that runs at once or after `firstAfterMs`, then on a timer and when woken, never twice at the same time. */
 export class Routine {
   #wake = Promise.withResolvers<void>();
   #stopped = false;
@@ -12,8 +12,9 @@ export class Routine {
     private readonly intervalMs: number,
     private readonly log: Log,
     private readonly work: () => Promise<void>,
+    { firstAfterMs = 0 }: { firstAfterMs?: number } = {},
   ) {
-    this.#running = this.#run();
+    this.#running = this.#run(firstAfterMs);
   }
 
   wake(): void {
@@ -26,7 +27,8 @@ export class Routine {
     await this.#running;
   }
 
-  async #run(): Promise<void> {
+  async #run(firstAfterMs: number): Promise<void> {
+    if (firstAfterMs > 0) await this.#rest(firstAfterMs);
     while (!this.#stopped) {
       this.#wake = Promise.withResolvers();
       try {
@@ -37,9 +39,13 @@ export class Routine {
         if (!this.#failing) this.log.warn(errorFields(error), `${this.name} failed, and will be tried again`);
         this.#failing = true;
       }
-      const timer = setTimeout(() => this.wake(), this.intervalMs);
-      await this.#wake.promise;
-      clearTimeout(timer);
+      await this.#rest(this.intervalMs);
     }
+  }
+
+  async #rest(ms: number): Promise<void> {
+    const timer = setTimeout(() => this.wake(), ms);
+    await this.#wake.promise;
+    clearTimeout(timer);
   }
 }

@@ -89,16 +89,16 @@ export class Consumer {
 
     const revoker = new AbortController();
     this.#revokers.set(lease, revoker);
-    // A routine begins at once, when a renewal would only lock the job's row against its first event.
-    let isNew = true;
+    const renewalMs = (seconds * 1_000) / RENEWALS_PER_LEASE;
     const heartbeat = new Routine(
       'Renewing a lease',
-      (seconds * 1_000) / RENEWALS_PER_LEASE,
+      renewalMs,
       logAbout(this.log, about),
       async () => {
-        if (isNew) isNew = false;
-        else if (!(await this.leases.renew(lease, seconds))) revoker.abort(leaseLost());
+        if (!(await this.leases.renew(lease, seconds))) revoker.abort(leaseLost());
       },
+      // A renewal at once would only lock the job's row against its first event.
+      { firstAfterMs: renewalMs },
     );
     try {
       const signal = AbortSignal.any([revoker.signal, this.#stopping.signal]);
