@@ -44,29 +44,12 @@ const CLI = 'apps/cli/src/main.ts';
 export default defineConfig([
   {
     ...common,
-    input: { cli: CLI },
-    plugins: [...plugins, lazyFetchClasses],
-    // msgpackr's native helper only speeds up reading, and BullMQ only writes with it.
-    transform: { define: { 'process.env.MSGPACKR_NATIVE_ACCELERATION_DISABLED': '"true"' } },
-    external: unbundled,
-    output: {
-      comments,
-      dir: 'dist',
-      cleanDir: true,
-      keepNames: true,
-      chunkFileNames: 'chunks/[name]-[hash].js',
-      // What every command loads is one file. The entry stays apart: it awaits the chunks that import this one.
-      codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], test: (id) => !id.endsWith(CLI) }] },
-    },
-  },
-  {
-    ...common,
     input: {
       'database-thread': 'libs/store/src/embedded/database-thread.ts',
       'document-reader': 'libs/knowledge/src/documents/reader-process.ts',
     },
     external: unbundled,
-    output: { comments, dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
+    output: { comments, dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
   },
   {
     // The runner needs nothing but Node, so that it can be copied into any sandbox.
@@ -97,5 +80,22 @@ export default defineConfig([
     input: { sidecar: 'apps/proxy/src/sidecar/main.ts' },
     external: wsHelpers,
     output: { comments, dir: 'dist', chunkFileNames: 'sidecar/[name]-[hash].js' },
+  },
+  {
+    // Last, since the launcher and `server --reload` take this file for a finished build.
+    ...common,
+    input: { cli: CLI },
+    plugins: [...plugins, lazyFetchClasses],
+    // msgpackr's native helper only speeds up reading, and BullMQ only writes with it.
+    transform: { define: { 'process.env.MSGPACKR_NATIVE_ACCELERATION_DISABLED': '"true"' } },
+    external: unbundled,
+    output: {
+      comments,
+      dir: 'dist',
+      keepNames: true,
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      // What every command loads is one file. The entry stays apart: it awaits the chunks that import this one.
+      codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], test: (id) => !id.endsWith(CLI) }] },
+    },
   },
 ]);

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { submitPlan } from '@amelia/scripted-model';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -9,6 +7,7 @@ import { eventually } from '../support/eventually.ts';
 import { Installation, SUITE_LAYOUT } from '../support/installation.ts';
 import { Repository } from '../support/repository.ts';
 import { planOf } from '../support/suite.ts';
+import { takenPort } from '../support/taken-port.ts';
 
 let amelia, repository;
 
@@ -25,13 +24,6 @@ function expectOneLine({ status, stdout, stderr }, expectedStatus, message) {
   expect({ status, stdout }).toEqual({ status: expectedStatus, stdout: '' });
   expect(stderr).toMatch(message);
   expect(stderr).toMatch(/^error: .*\n$/);
-}
-
-/** A port of the test's own, which hangs up on whoever calls. */
-async function takenPort() {
-  const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return Object.assign(server, { port: server.address().port });
 }
 
 describe('with no server', () => {
