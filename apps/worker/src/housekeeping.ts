@@ -54,16 +54,14 @@ export class Housekeeping {
   }
 
   #tend(pool: WarmPool): Routine {
-    let nextLook: NodeJS.Timeout | undefined;
     const routine = new Routine('Filling the warm pool', POOL_MS, this.log, async () => {
-      clearTimeout(nextLook);
       const { ready, isFilling } = await pool.tend();
       this.metrics.warmPodsSeen(ready);
-      if (isFilling) nextLook = setTimeout(() => routine.wake(), FILLING_POOL_MS).unref();
+      if (isFilling) routine.wakeWithin(FILLING_POOL_MS);
     });
     pool.onDemand = (outcome) => {
       this.metrics.warmPodWanted(outcome);
-      if (outcome === 'hit') setTimeout(() => routine.wake(), REFILL_DELAY_MS).unref();
+      if (outcome === 'hit') routine.wakeWithin(REFILL_DELAY_MS);
     };
     return routine;
   }

@@ -5,6 +5,7 @@ export class Routine {
   #wake = Promise.withResolvers<void>();
   #stopped = false;
   #failing = false;
+  readonly #timers: NodeJS.Timeout[] = [];
   readonly #running: Promise<void>;
 
   constructor(
@@ -19,6 +20,11 @@ export class Routine {
 
   wake(): void {
     this.#wake.resolve();
+  }
+
+  /** A run that begins sooner, for another reason, counts. */
+  wakeWithin(ms: number): void {
+    this.#timers.push(setTimeout(() => this.wake(), ms));
   }
 
   async stop(): Promise<void> {
@@ -44,8 +50,8 @@ export class Routine {
   }
 
   async #rest(ms: number): Promise<void> {
-    const timer = setTimeout(() => this.wake(), ms);
+    this.wakeWithin(ms);
     await this.#wake.promise;
-    clearTimeout(timer);
+    for (const timer of this.#timers.splice(0)) clearTimeout(timer);
   }
 }
