@@ -37,3 +37,8 @@ export type SentMessage = z.infer<typeof sentMessageSchema>;
 
 export const pauseSchema = z.object({ by: z.string(), at: z.iso.datetime() });
 export type Pause = z.infer<typeof pauseSchema>;
+
+/** What a message's `to` calls the plan's task at this index. */
+export function taskRecipient(index: number): string {
+  return `task-${index + 1}`;
+}

@@ -1,4 +1,4 @@
-import type { TaskProgress } from '@amelia/contracts';
+import { type TaskProgress, taskRecipient } from '@amelia/contracts';
 
 export interface TaskRecipient {
   /** As the API takes it, such as `task-2`. */
@@ -10,6 +10,6 @@ export interface TaskRecipient {
 export function taskRecipients(progress: readonly TaskProgress[]): TaskRecipient[] {
   if (!progress.some(({ activity }) => activity)) return [];
   return progress.flatMap(({ title, status }, index) =>
-    status === 'done' ? [] : { name: `task-${index + 1}`, label: `Task ${index + 1}: ${title}` },
+    status === 'done' ? [] : { name: taskRecipient(index), label: `Task ${index + 1}: ${title}` },
   );
 }

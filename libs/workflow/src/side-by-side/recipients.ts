@@ -1,12 +1,11 @@
+import { taskRecipient } from '@amelia/contracts';
 import type { WorkflowState } from '../state.ts';
 import { firstUnfinished, isSideBySide } from './lanes.ts';
-
-const TASK_NAME = /^task-(\d+)$/;
 
 /** What a message can be sent to, as in `task-2`. */
 export function taskRecipients(state: WorkflowState): string[] {
   if (!isSideBySide(state)) return [];
-  return state.tasks.flatMap(({ status }, index) => (status === 'done' ? [] : `task-${index + 1}`));
+  return state.tasks.flatMap(({ status }, index) => (status === 'done' ? [] : taskRecipient(index)));
 }
 
 /**
@@ -14,6 +13,6 @@ export function taskRecipients(state: WorkflowState): string[] {
  * that is not. This changes only when a task has no job left, so no two runners are ever offered the same message.
  */
 export function hearerOf(state: WorkflowState, to: string | null | undefined): number {
-  const named = Number(TASK_NAME.exec(to ?? '')?.[1] ?? 0) - 1;
+  const named = state.tasks.findIndex((_, index) => taskRecipient(index) === to);
   return Math.max(named, firstUnfinished(state));
 }
