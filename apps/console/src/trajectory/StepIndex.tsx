@@ -1,4 +1,4 @@
-import type { StepSummary } from '@amelia/contracts';
+import type { AnyRunDetail, StepSummary } from '@amelia/contracts';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Card from '@mui/material/Card';
@@ -9,6 +9,7 @@ import { visible } from '../terminal/plain-text.ts';
 import { authorOf } from './author.ts';
 
 interface Props {
+  run: AnyRunDetail;
   /** A stretch of the run's steps. */
   steps: readonly StepSummary[];
   total: number;
@@ -17,7 +18,7 @@ interface Props {
 }
 
 /** The steps near the current one, under their agents. A phone has no room for it. */
-export function StepIndex({ steps, total, current, onChange }: Props): ReactElement {
+export function StepIndex({ run, steps, total, current, onChange }: Props): ReactElement {
   const list = useRef<HTMLElement>(null);
   const first = steps[0]?.step ?? total + 1;
   const last = steps.at(-1)?.step ?? total;
@@ -54,7 +55,7 @@ export function StepIndex({ steps, total, current, onChange }: Props): ReactElem
         <Fragment key={one.step}>
           {(one.job_id !== steps[index - 1]?.job_id || one.agent_id !== steps[index - 1]?.agent_id) && (
             <Typography variant="subtitle2" component="div" sx={{ px: 1.25, pt: 1, pb: 0.25 }}>
-              {authorOf(one)}
+              {authorOf(one, run)}
             </Typography>
           )}
           <ListItemButton

@@ -43,7 +43,7 @@ export default function StepsTab({ workflow }: { workflow: AnyRunDetail }): Reac
       <Stepper step={step} total={list.total} onChange={show} />
       <Problem error={error} onRetry={refetch} />
       <Box sx={{ ...COLUMN, gridTemplateColumns: { xs: 'minmax(0, 1fr)', md: '290px minmax(0, 1fr)' } }}>
-        <StepIndex steps={list.steps} total={list.total} current={step} onChange={show} />
+        <StepIndex run={workflow} steps={list.steps} total={list.total} current={step} onChange={show} />
         <Step workflow={workflow} number={step} />
       </Box>
     </>
@@ -56,7 +56,7 @@ function Step({ workflow, number }: { workflow: AnyRunDetail; number: number }):
   return (
     <Box sx={COLUMN} aria-busy={isPlaceholderData}>
       <Section
-        title={`Step ${step.step}: ${authorOf(step)}`}
+        title={`Step ${step.step}: ${authorOf(step, workflow)}`}
         description={
           <>
             {step.model} · <Moment at={step.at} />
