@@ -30,7 +30,7 @@ const DISABLED_FEATURES = [
   'ThirdPartyStoragePartitioning',
 ];
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(...flags: string[]): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath)
     throw new Error('There is no Chromium. Run `npm run install:chromium`, or set AMELIA_TEST_CHROMIUM.');
@@ -39,6 +39,7 @@ export function launchChromium(): Promise<Browser> {
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
     '--no-proxy-server',
     `--disable-features=${DISABLED_FEATURES.join()}`,
+    ...flags,
   ];
   return chromium.launch({ executablePath, args });
 }

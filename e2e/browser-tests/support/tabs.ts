@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import type { Installation } from '../../support/installation.ts';
+import { seriousFindings } from './axe.ts';
 import { DESKTOP, launchChromium, PHONE } from './browser.ts';
 
 const PATIENCE_MS = 120_000;
+/** A test's page is closed before optimising its code has paid off. */
+const NO_OPTIMISER = '--js-flags=--no-maglev --no-turbofan';
 
 /** What Chromium itself logs while the server is away. */
 export const SERVER_AWAY = [/WebSocket connection to .* failed/, /net::ERR_/];
@@ -32,7 +34,7 @@ export function browserTabs(): OpenTab {
   const tabs: Page[] = [];
   const errors: string[] = [];
 
-  beforeAll(async () => void (browser = await launchChromium()));
+  beforeAll(async () => void (browser = await launchChromium(NO_OPTIMISER)));
   afterAll(() => browser?.close());
   afterEach(async ({ task }) => {
     try {
@@ -76,15 +78,7 @@ export function browserTabs(): OpenTab {
 /** Fails on a serious axe finding, or if the page is wider than its window. With a name, it is photographed too. */
 export async function inspect(page: Page, name?: string): Promise<void> {
   if (name) await photograph(page, name);
-  // Legacy mode needs no second tab, and the console has no frames.
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ['violations'] })
-    .analyze();
-  const findings = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
-  expect(findings, `Accessibility of ${page.url()}`).toEqual([]);
+  expect(await seriousFindings(page), `Accessibility of ${page.url()}`).toEqual([]);
   const width = await page.evaluate<number>('document.documentElement.scrollWidth');
   expect(width, `The width of ${page.url()}`).toBeLessThanOrEqual(page.viewportSize()?.width ?? 0);
 }
