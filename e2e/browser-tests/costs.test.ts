@@ -4,12 +4,15 @@ import { succeeded } from '../support/api.ts';
 import { sharedInstallation } from '../support/suite.ts';
 import { answered, browserTabs, inspect, photograph } from './support/tabs.ts';
 
+// An open page keeps its days, so the viewer's midnight must not fall in the test. Eucla's is at 15:15 UTC.
+const TIME_ZONE = new Date().getUTCHours() === 15 ? 'Pacific/Chatham' : 'Australia/Eucla';
+
 let amelia;
 sharedInstallation((started) => (amelia = started));
 const open = browserTabs();
 
 it("shows costs as they come, in the viewer's days, marks what is unknown, and exports them", async () => {
-  const page = await open(amelia, '/costs', { timezoneId: 'Australia/Eucla' });
+  const page = await open(amelia, '/costs', { timezoneId: TIME_ZONE });
   await page.getByText('No model was called in these days').waitFor();
   await inspect(page, 'costs empty');
 
@@ -30,7 +33,7 @@ it("shows costs as they come, in the viewer's days, marks what is unknown, and e
     page.getByRole('link', { name: 'Export CSV' }).click(),
   ]);
   const csv = await text(await download.createReadStream());
-  expect(csv).toContain('(Australia/Eucla),,0.54,2,');
+  expect(csv).toContain(`(${TIME_ZONE}),,0.54,2,`);
   expect(csv).toContain("model,'=house/model,,0,1,");
   expect(csv.match(/^day,/gm)).toHaveLength(7);
   await models.waitFor();

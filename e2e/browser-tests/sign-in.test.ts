@@ -5,6 +5,9 @@ import { OPERATOR_TOKEN, Team } from '../support/oidc/team.ts';
 import { freePort } from '../support/servers.ts';
 import { answered, browserTabs, inspect } from './support/tabs.ts';
 
+// The end of a session closes its socket, which may try again before the next page is there.
+const SOCKET_REFUSED = /WebSocket connection/;
+
 let team, workflow, planPath;
 const open = browserTabs();
 
@@ -65,7 +68,10 @@ it('tells someone with no role why they cannot come in', async () => {
 });
 
 it("signs in by the token's URL, and keeps the token nowhere", async () => {
-  const page = await open(team.amelia, `${planPath}?kept=1`, { token: OPERATOR_TOKEN });
+  const page = await open(team.amelia, `${planPath}?kept=1`, {
+    token: OPERATOR_TOKEN,
+    tolerate: [SOCKET_REFUSED],
+  });
   await page.getByRole('button', { name: 'Approve plan 1' }).waitFor();
   expect(page.url()).toMatch(/plan\?kept=1$/);
   await page.reload();
@@ -88,7 +94,10 @@ it("signs in by the token's URL, and keeps the token nowhere", async () => {
 
 it('refuses a wrong token, and gives an API token its own role and no more', async () => {
   const { secret } = succeeded(await team.operator.post('/tokens', { name: 'Wall screen', role: 'viewer' }));
-  const page = await open(team.amelia, planPath, { token: 'wrong', tolerate: [answered(401)] });
+  const page = await open(team.amelia, planPath, {
+    token: 'wrong',
+    tolerate: [SOCKET_REFUSED, answered(401)],
+  });
   await page.getByText('That token is wrong').waitFor();
   await inspect(page, 'sign in');
 
@@ -102,7 +111,7 @@ it('refuses a wrong token, and gives an API token its own role and no more', asy
 
 it('keeps what was typed when a session ends, and goes on after a new sign-in', async () => {
   const page = await signedIn('Ada', ['approvers'], planPath, {
-    tolerate: [/WebSocket connection/, answered(401)],
+    tolerate: [SOCKET_REFUSED, answered(401)],
   });
   await page.getByRole('button', { name: 'Reject' }).click();
   await page.getByLabel('What should change?').fill('Say more.');

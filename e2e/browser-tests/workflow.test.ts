@@ -77,8 +77,10 @@ it('streams text, and misses and doubles nothing when the server is killed in mi
     },
   });
   const workflow = await amelia.workflow(amelia.repository());
-  await workflow.approvePlan();
   const page = await open(amelia, show(workflow), { tolerate: SERVER_AWAY });
+  // Streamed text is not sent again. A page that has followed the approval is sure to have its socket.
+  await page.getByRole('region', { name: 'The plan waits for approval' }).waitFor();
+  await workflow.approvePlan();
   const log = page.getByRole('log');
   // No event follows this output, since the model is still to answer.
   await log.getByText('output-100').waitFor();
@@ -249,8 +251,13 @@ it('keeps search, filter and page in the address, and starts and cancels in bulk
     .getByRole('checkbox')
     .check();
   await click(page, 'button', 'Cancel 2');
+  // The notice is gone after four seconds, so the page itself looks out for it.
+  await page.evaluate(() => {
+    const look = () => (window.wasTold ||= document.body.textContent.includes('2 workflows cancelled'));
+    new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+  });
   await click(page, 'button', 'Cancel 2 workflows');
-  await page.getByText('2 workflows cancelled').waitFor();
+  await expect.poll(() => page.evaluate(() => window.wasTold)).toBe(true);
 
   await click(page, 'combobox', 'Status');
   await click(page, 'option', 'Cancelled');
