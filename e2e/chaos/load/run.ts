@@ -36,7 +36,7 @@ export async function runLoad({ seed, short, cluster, workflows, blows }: LoadOp
 
   const folder = await mkdtemp(join(tmpdir(), 'amelia-chaos-'));
   let verdicts: Verdict[] = [];
-  await using site = await (cluster ? startClusterSite(short) : startLocalSite(folder));
+  await using site = await (cluster ? startClusterSite(short) : startLocalSite(folder, short));
   try {
     const stories = tellStories(`${seed}`, count, Object.keys(site.blows), blows);
     verdicts = await playAndJudge(site, stories, size.lanes, folder);

@@ -7,15 +7,17 @@ import { localBlows } from './local-blows.ts';
 import { sandboxed } from './local-processes.ts';
 import type { Site } from './site.ts';
 
-const LEASE_SECONDS = 6;
+/** A worker that stalls for three quarters of its lease loses it, and a short run shares its machine. */
+const LEASE_SECONDS = { full: 6, short: 10 };
 
 /** Two api, two events and two workers of every role, as processes of this machine. Projects go into `folder`. */
-export async function startLocalSite(folder: string): Promise<Site> {
+export async function startLocalSite(folder: string, short: boolean): Promise<Site> {
+  const leaseSeconds = LEASE_SECONDS[short ? 'short' : 'full'];
   const amelia = await Installation.create({
     layout: 'processes',
     replicas: 2,
     // A process may be started again while PostgreSQL is down.
-    env: { AMELIA_LEASE_SECONDS: `${LEASE_SECONDS}`, AMELIA_STARTUP_WAIT_SECONDS: '60' },
+    env: { AMELIA_LEASE_SECONDS: `${leaseSeconds}`, AMELIA_STARTUP_WAIT_SECONDS: '60' },
   });
   const { AMELIA_DATABASE_URL: databaseUrl = '', AMELIA_REDIS_URL: redisUrl = '' } = amelia.env;
   const fleet = new Fleet(amelia);
