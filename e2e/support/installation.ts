@@ -12,7 +12,7 @@ import {
 import { Api, succeeded, Workflow } from './api.ts';
 import { AMELIA, type Command, type Outcome, Program, type Variables } from './program.ts';
 import { Repository } from './repository.ts';
-import { type Servers, startServers } from './servers.ts';
+import { freePort, type Servers, startServers } from './servers.ts';
 
 export const MODEL_KEY = 'sk-the-real-key-of-the-scripted-model';
 
@@ -29,6 +29,8 @@ export interface InstallationOptions {
   layout?: Layout;
   /** In the `processes` layout. With 1, each role has a worker of its own. With more, each worker serves every role. */
   replicas?: number;
+  /** In the `processes` layout. False starts no event service, for tests that follow no live events. */
+  events?: boolean;
   env?: Variables;
   /** What is run as `amelia`, if not this checkout's build. */
   command?: Command;
@@ -44,9 +46,9 @@ export interface ServerProcess {
 
 const ROLES = ['architect', 'developer', 'reviewer'];
 
-function servicesOf(replicas: number): string[][] {
+function servicesOf(replicas: number, events: boolean): string[][] {
   const workers = replicas === 1 ? ROLES.map((role) => ['worker', '--role', role]) : [['worker']];
-  return [['api'], ['events'], ...workers].flatMap((part) =>
+  return [['api'], ...(events ? [['events']] : []), ...workers].flatMap((part) =>
     Array.from({ length: replicas }, () => ['service', ...part]),
   );
 }
@@ -63,10 +65,15 @@ export class Installation {
   command: Command = AMELIA;
   #made = 0;
 
-  private constructor(model: ScriptedModel, servers: Servers | null, env: Variables, commands: string[][]) {
+  private constructor(
+    model: ScriptedModel,
+    servers: Servers | null,
+    env: Variables,
+    processes: ServerProcess[],
+  ) {
     this.model = model;
     this.servers = servers;
-    this.processes = commands.map((args) => ({ args, port: 0 }));
+    this.processes = processes;
     this.env = {
       HOME: this.folder,
       USER: 'tester',
@@ -91,6 +98,7 @@ export class Installation {
   static async create({
     layout = SUITE_LAYOUT,
     replicas = 2,
+    events = true,
     env,
     command = AMELIA,
     model,
@@ -101,12 +109,9 @@ export class Installation {
       AMELIA_DATABASE_URL: await servers.createDatabase(),
       AMELIA_REDIS_URL: servers.redisUrl,
     };
-    const amelia = new Installation(
-      scripted,
-      servers,
-      { ...addresses, ...env },
-      layout === 'processes' ? servicesOf(replicas) : [['dev']],
-    );
+    const commands = layout === 'processes' ? servicesOf(replicas, events) : [['dev']];
+    const processes = await Promise.all(commands.map(async (args) => ({ args, port: await freePort() })));
+    const amelia = new Installation(scripted, servers, { ...addresses, ...env }, processes);
     amelia.command = command;
 
     // Making a database takes several seconds, so the suite makes one and copies it.

@@ -1,5 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
@@ -156,13 +157,18 @@ function notAsRoot(command: Command): Command {
     : command;
 }
 
-/** Picks below the ports that the system hands out, so that no client takes it during a restart. */
+/**
+ * A port that nobody takes during a restart. It is below those that the system hands out, and this process holds its
+ * UDP twin to the end, which keeps the suites beside it from picking the same.
+ */
 export async function freePort(): Promise<number> {
   const port = randomInt(20_000, 32_000);
-  const probe = createServer().listen(port, '127.0.0.1');
+  const [claim, probe] = [createSocket('udp4').unref(), createServer()];
   try {
-    await once(probe, 'listening');
+    await once(claim.bind(port, '127.0.0.1'), 'listening');
+    await once(probe.listen(port, '127.0.0.1'), 'listening');
   } catch (error) {
+    claim.close();
     if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return freePort();
     throw error;
   }

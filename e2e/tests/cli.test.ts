@@ -6,6 +6,7 @@ import { EventSocket } from '../support/event-socket.ts';
 import { eventually } from '../support/eventually.ts';
 import { Installation, SUITE_LAYOUT } from '../support/installation.ts';
 import { Repository } from '../support/repository.ts';
+import { freePort } from '../support/servers.ts';
 import { planOf } from '../support/suite.ts';
 import { takenPort } from '../support/taken-port.ts';
 
@@ -43,7 +44,7 @@ describe('with no server', () => {
   ])('exits 2 on wrong usage: %j', async (args, message) => expectOneLine(await cli(args), 2, message));
 
   it('says that the one it is pointed at is away, and does not advise starting another', async () => {
-    const { port } = await takenPort().then((server) => server.close());
+    const port = await freePort();
     expectOneLine(
       await cli(['status'], { env: { AMELIA_URL: `http://127.0.0.1:${port}` } }),
       1,

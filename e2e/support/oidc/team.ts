@@ -2,6 +2,7 @@ import { ACCESS_ROLES, SIGN_IN_CALLBACK_PATH, SIGN_IN_PATH } from '@amelia/contr
 import { Api } from '../api.ts';
 import { Installation, type InstallationOptions } from '../installation.ts';
 import type { Variables } from '../program.ts';
+import { freePort } from '../servers.ts';
 import { Browser, PUBLIC_URL } from './browser.ts';
 import { CLIENT, IdentityProvider } from './identity-provider.ts';
 
@@ -35,11 +36,12 @@ export class Team {
     };
     const amelia = await Installation.create({ ...options, env, replicas: 1 });
     // Where the parts run apart, a sign-in begins on one replica and ends on another.
-    if (amelia.processes.length > 1) amelia.processes.push({ args: ['service', 'api'], port: 0 });
+    if (amelia.processes.length > 1)
+      amelia.processes.push({ args: ['service', 'api'], port: await freePort() });
     for (const { args } of amelia.processes) args.push('--bind-all');
     // A real browser has no stand-in for the ingress, and needs the api at the public address itself.
     const [api] = amelia.running('api');
-    if (api) api.port = Number(new URL(publicUrl).port);
+    if (api) api.port = Number(new URL(publicUrl).port) || api.port;
     const team = new Team(amelia, provider);
     await amelia.start().catch(async (error: unknown) => {
       await team.remove();
