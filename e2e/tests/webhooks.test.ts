@@ -27,8 +27,9 @@ const plansForEver = { architect: ({ request }) => never(request.signal) };
 let amelia, repository;
 
 beforeAll(async () => {
-  const env = { ...github.environment, ...jira.environment };
-  amelia = await Installation.start({ env });
+  // Sweeps come only with a start. One on a timer would fetch a webhook that a test is holding back.
+  const env = { ...github.environment, ...jira.environment, AMELIA_SWEEP_SECONDS: '86400' };
+  amelia = await Installation.start({ env, events: false });
   await amelia.profile({ deliver: 'pull-request', activate: true });
   repository = await registered({
     jira_projects: ['PROJ'],
@@ -63,15 +64,16 @@ async function allow(max_concurrent) {
   succeeded(await amelia.api.request('PATCH', '/settings', { max_concurrent }));
 }
 
+/** GitHub also tells of Amelia's comments, and of each edit of a status, which may come at any time. */
+const OWN_WRITING = /Amelia's own|nothing on issue_comment\.edited/;
+
 /** The deliveries that `act` leads to, each as its status and reason, once all are handled. */
 async function outcomesOf(act) {
   const before = (await deliveries(amelia.api)).at(-1)?.id ?? 0;
   await act();
   await allHandled(amelia.api);
   const caused = (await deliveries(amelia.api)).filter(({ id }) => Number(id) > before);
-  return caused
-    .map(({ status, reason }) => `${status}: ${reason}`)
-    .filter((one) => !/Amelia's own/.test(one));
+  return caused.map(({ status, reason }) => `${status}: ${reason}`).filter((one) => !OWN_WRITING.test(one));
 }
 
 function someDelivery(status, pattern) {
@@ -119,7 +121,8 @@ async function pullOf(thread) {
   return repository.pulls.find(({ number }) => number === pull_request.number);
 }
 
-async function post(tracker, { body, headers }) {
+async function post(tracker, { body, headers: signed }) {
+  const headers = { ...signed, connection: 'close' };
   const response = await fetch(tracker.webhooks.url, { method: 'POST', body, headers });
   return { status: response.status, ...(await response.json()) };
 }
@@ -549,8 +552,8 @@ describe('a command', () => {
   it('gets only so many refusals in an hour, since a bot may use the account of a writer', async () => {
     const parrot = github.person('parrot');
     const thread = await opened();
-    github.afterWrite = async ({ repository: { issues } }) => {
-      if (issues.at(-1) === thread.issue) await parrot.comment(thread.issue, '/amelia what');
+    github.afterWrite = async ({ body }) => {
+      if (/Not done\*\*, parrot/.test(body.body)) await parrot.comment(thread.issue, '/amelia what');
     };
     await parrot.comment(thread.issue, '/amelia what');
     await someDelivery('refused', /No reply/);
@@ -624,13 +627,14 @@ it('does nothing twice when a sweep with a token tells, in its own words, of wha
   await amelia.start(apis);
   amelia.env = env;
   const { id } = await thread.workflow();
+  const swept = async () =>
+    (await deliveries(amelia.api, `workflow_id=${id}`)).filter(({ source }) => source === 'sweep');
   await missed.workflow();
+  // Within one second, a sweep tells of labels before comments.
+  await eventually('the comments to be swept', async () => (await swept()).length >= 3);
   await allHandled(amelia.api);
 
-  const swept = (await deliveries(amelia.api, `workflow_id=${id}`)).filter(
-    ({ source }) => source === 'sweep',
-  );
-  expect(swept.map(({ status }) => status)).toEqual(['ignored', 'ignored', 'ignored']);
+  expect((await swept()).map(({ status }) => status)).toEqual(['ignored', 'ignored', 'ignored']);
   expect(await thread.statuses()).toEqual(['cancelled']);
   expect(thread.saying(/Not done/)).toHaveLength(1);
 });

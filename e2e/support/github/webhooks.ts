@@ -34,7 +34,8 @@ export class Webhooks {
     const response = await fetch(url, {
       method: 'POST',
       body,
-      headers,
+      // The receiver may have closed a kept connection while this process was busy, and the webhook would be lost.
+      headers: { ...headers, connection: 'close' },
       signal: AbortSignal.timeout(ANSWER_MS),
     });
     await response.body?.cancel();

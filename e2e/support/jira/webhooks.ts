@@ -49,9 +49,12 @@ export class Webhooks {
     if (!this.url) return null;
     const retry = this.#site.isCloud &&
       answers.length > 0 && { 'x-atlassian-webhook-retry': String(answers.length) };
-    const response = await fetch(this.url, { method: 'POST', body, headers: { ...headers, ...retry } }).catch(
-      () => null,
-    );
+    const response = await fetch(this.url, {
+      method: 'POST',
+      body,
+      // The receiver may have closed a kept connection while this process was busy, and the webhook would be lost.
+      headers: { ...headers, ...retry, connection: 'close' },
+    }).catch(() => null);
     await response?.body?.cancel().catch(() => {});
     answers.push(response?.status ?? null);
     return response?.status ?? null;
