@@ -6,6 +6,8 @@ import { succeeded } from '../support/api.ts';
 import { billedNanoUsd, dearestReply } from '../support/dearest-reply.ts';
 import { eventually } from '../support/eventually.ts';
 import { Installation } from '../support/installation.ts';
+import { clearOfMonthsEnd } from '../support/month.ts';
+import { planOf } from '../support/suite.ts';
 
 const CALLS_PER_WORKER = 50;
 
@@ -36,8 +38,8 @@ it('lets 100 racing calls on two workers use a budget up, and never pass it', as
   writeFileSync(join(folder, 'racer.mjs'), RACER);
   const races = (name) => [bash(`node '${folder}/racer.mjs' '${folder}' ${name}`), say('Done')];
 
-  const developing = await amelia.workflow(amelia.repository());
-  await developing.reaches('blocked');
+  await clearOfMonthsEnd();
+  const developing = await amelia.workflow(amelia.repository(), {}, { plan: planOf('Race') });
   succeeded(await amelia.api.request('PUT', '/budgets', { period: 'month', limit_usd: '2' }));
   const agents = workflowScript({ architect: races('architect'), developer: races('developer') });
   amelia.model.script = (request) =>

@@ -2,10 +2,11 @@ import { roleOf, say, workflowScript, writeFile } from '@amelia/scripted-model';
 import { expect, it } from 'vitest';
 import { Api, succeeded, Workflow } from '../support/api.ts';
 import { billedNanoUsd, dearestReply } from '../support/dearest-reply.ts';
+import { clearOfMonthsEnd } from '../support/month.ts';
 import { sharedInstallation } from '../support/suite.ts';
 
 let amelia;
-sharedInstallation((one) => (amelia = one));
+sharedInstallation((one) => (amelia = one), { events: false });
 
 async function cli(args, cwd) {
   const { status, stdout, stderr } = await amelia.cli(args, { cwd });
@@ -64,6 +65,7 @@ it('shortens the last reply, stops at the limit with the work kept, and goes on 
 });
 
 it("refuses a model of unknown price under a worktree's budget, until someone gives it one", async () => {
+  await clearOfMonthsEnd();
   const repository = amelia.repository();
   await cli(['budget', 'set', '5', '--per', 'month', '--repository', '.'], repository.path);
   const workflow = await amelia.workflow(repository, { model: '=house/model' });
