@@ -87,6 +87,17 @@ const lastBody = (trial) => JSON.stringify(lastRequest(trial).body);
 const signaturesIn = (value) =>
   JSON.stringify(value).match(/(?<="(signature|thoughtSignature|encrypted_content)":")[^"]+/g) ?? [];
 
+/** The ledger after a call that meets this fault. If a stall uses up the limit before the model is reached, it tries a longer one. */
+async function ledgerAfter(driver: Driver, fault: Fault, idleSeconds: number) {
+  const replies = [{ text: 'Half', calls: [bash('a')], fault }];
+  await using trial = await startTrial(driver, { replies, idleSeconds });
+
+  await expect(trial.step()).rejects.toThrow(/no complete reply in 1 attempt.*amelia resume/);
+
+  if (trial.model.calls.length > 0 || idleSeconds >= 60) return await trial.ledger();
+  return await ledgerAfter(driver, fault, 4 * idleSeconds);
+}
+
 it('every driver is in the suite', () => {
   expect(Object.keys(DRIVERS).map((name) => name.split(' ')[0])).toEqual(
     expect.arrayContaining([...API_DRIVERS]),
@@ -243,15 +254,8 @@ describe.concurrent.each(Object.entries(DRIVERS))('%s', (_name, driver) => {
     { kind: 'cut', cleanly: true },
     { kind: 'silence' },
   ])('takes %j for an outage, gives no half reply, and leaves a row', async (fault) => {
-    const replies = [{ text: 'Half', calls: [bash('a')], fault }];
-    await using trial = await startTrial(driver, {
-      replies,
-      idleSeconds: fault.kind === 'silence' ? 0.5 : 60,
-    });
+    const [{ estimated, tokens }] = await ledgerAfter(driver, fault, fault.kind === 'silence' ? 0.5 : 60);
 
-    await expect(trial.step()).rejects.toThrow(/no complete reply in 1 attempt.*amelia resume/);
-
-    const [{ estimated, tokens }] = await trial.ledger();
     const wasServed = fault.kind !== 'http';
     expect([estimated, tokens.input_tokens > 0]).toEqual([wasServed, wasServed]);
   });

@@ -176,17 +176,19 @@ describe.runIf(CAN_MAKE_BOXES)('local, confined (needs bubblewrap)', () => {
     // A command that names a hidden path itself would not be confined, so a script names it.
     const peek = put('shared/peek', `cat "${put('diary', 'Mine')}"`);
     const command = `sh "${peek}" > seen.txt 2>&1; exec ${STDIO_NOTEBOOK}`;
+    const untilKilled = bash(`echo once >> log.txt; test -f "${home}/shared/killed" || sleep 600`);
     const trial = await under('required').start(
       {
-        developer: [note('First'), bash('echo once >> log.txt; sleep 4.321'), note('Second'), say('Done')],
+        developer: [note('First'), untilKilled, note('Second'), say('Done')],
       },
       { mcp_servers: [{ name: 'notes', transport: 'stdio', command, roles: ['developer'] }] },
     );
     await trial.workflow.approvePlan();
-    await eventually('the command', () => local.list().some((one) => one.startsWith('sleep 4.321')));
+    await eventually('the command', () => local.list().some((one) => one.startsWith('sleep 600')));
 
     await amelia.stop('SIGKILL');
     await expect.poll(() => local.list(), { timeout: 30_000 }).toEqual([]);
+    put('shared/killed', '');
     await amelia.start();
 
     await trial.workflow.reaches('completed');

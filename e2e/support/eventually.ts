@@ -21,11 +21,14 @@ export async function eventually<T>(
 ): Promise<Exclude<T, false | null | undefined>> {
   const startedAt = Date.now();
   const waitedMs = (): number => Date.now() - startedAt;
-  for (; waitedMs() < patienceMs; await sleep(pauseAfter(waitedMs(), pace))) {
+  for (;;) {
+    // Only a look that begins when the time is over ends the wait, since this process may have been the one to stall.
+    const isLast = waitedMs() >= patienceMs;
     const seen = await look();
     if (seen !== false && seen != null) return seen as Exclude<T, false | null | undefined>;
+    if (isLast) throw new Error(`Gave up waiting for ${awaited}`);
+    await sleep(pauseAfter(waitedMs(), pace));
   }
-  throw new Error(`Gave up waiting for ${awaited}`);
 }
 
 function pauseAfter(waitedMs: number, { share, leastMs, mostMs }: Pace): number {

@@ -39,6 +39,17 @@ async function tokenFrom(api, wanted = {}) {
   return token;
 }
 
+/** A token that soon expires, and its socket. One that a stall outlasts before the handshake gives way to a longer one. */
+async function expiringSocket(api, seconds = 4) {
+  const token = await tokenFrom(api, { expires_in_seconds: seconds });
+  try {
+    return { token, client: await socket(bearer(token)) };
+  } catch (error) {
+    if (Date.now() >= Date.parse(token.expires_at)) return expiringSocket(api, 2 * seconds);
+    throw error;
+  }
+}
+
 describe('signing in', () => {
   it('says so while the provider is away, and goes on taking tokens', async () => {
     team.provider.away = true;
@@ -187,9 +198,9 @@ describe('a token', () => {
     const [revoked, kept] = [await tokenFrom(api), await tokenFrom(api)];
     using first = await socket({}, `?token=${revoked.secret}`);
     using second = await socket(bearer(kept));
-    const brief = await tokenFrom(api, { expires_in_seconds: 4 });
-    using third = await socket(bearer(brief));
-    const closed = Promise.all([first, third].map(async (client) => (await once(client.socket, 'close'))[0]));
+    const { token: brief, client } = await expiringSocket(api);
+    using third = client;
+    const closed = Promise.all([first, third].map(async (one) => (await once(one.socket, 'close'))[0]));
 
     succeeded(await api.request('DELETE', `/tokens/${revoked.id}`));
 

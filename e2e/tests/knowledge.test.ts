@@ -86,6 +86,7 @@ it('finds a paraphrase and an exact identifier, cites both, and has every token 
   expect((await search('foo_bar.baz', { mode: 'vector' })).hits[0].headings).toEqual(['Fleet', 'Words']);
   expect((await search('foo_bar.baz')).hits[0].headings).toEqual(['Fleet', 'Limits']);
   expect((await spending()).calls).toBe(4);
+  await eventually('word of the change', () => socket.messages.some(({ type }) => type === 'knowledge'));
   expect(socket.messages).toContainEqual({ type: 'knowledge' });
 });
 

@@ -151,6 +151,8 @@ describe('a chat', () => {
     succeeded(await resting.act('finish'));
     expect((await resting.reaches('completed')).result.delivery).toBeNull();
     expect(repository.deliveredBranches()).toEqual([]);
+    // A call that was on its way at the cancel would count among the next test's.
+    await eventually("the busy run's call", () => requests().length === 2);
     succeeded(await busy.act('cancel'));
   });
 });

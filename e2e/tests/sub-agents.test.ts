@@ -43,8 +43,10 @@ it("gives a person's message to the sub-agent that it names, once, and pauses a 
   });
   const waits = (steps) =>
     eventually('the sub-agent to wait', async () => {
+      // Counted first, or the status could still be that of the wait before.
+      if (callsOf('late').length !== steps) return false;
       const { agents } = succeeded(await amelia.api.get(`/runs/${run.id}/agents`));
-      return callsOf('late').length === steps && agents.at(-1).status === 'waiting';
+      return agents.at(-1).status === 'waiting';
     });
   await waits(1);
 

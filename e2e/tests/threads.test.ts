@@ -52,11 +52,16 @@ afterAll(async () => {
 });
 
 /** A queued workflow on a new issue, and what Amelia has written there. */
-async function queued(tracker, title = 'Greet people') {
+async function queued(tracker, title = 'Greet people', plan = null) {
   const issue = await (tracker === 'github'
     ? ada.create(repository, { title })
     : joe.create({ summary: title }));
-  const request = { issue_id: issue.key ?? String(issue.number), repository: repository.url, start: false };
+  const request = {
+    issue_id: issue.key ?? String(issue.number),
+    repository: repository.url,
+    start: false,
+    plan,
+  };
   const { id } = succeeded(await amelia.api.post('/workflows', { ...request, profile: profiles[tracker] }));
   const workflow = new Workflow(amelia.api, id);
   const comments = () => (tracker === 'github' ? github : jira).commentsByAmelia(issue);
@@ -94,9 +99,11 @@ const pullOf = async (workflow) => {
 };
 
 it('keeps a GitHub thread and the outgoing webhook informed, from a question to answers in the review', async () => {
+  const statusIsBack = Promise.withResolvers();
   amelia.model.script = workflowScript({
     architect: [askHuman('Should @ada be greeted too?'), ...plans('Greet')],
-    developer: [writeFile('.github/workflows/ci.yml', 'on: push\n'), say('Done.')],
+    developer: () =>
+      statusIsBack.promise.then(() => [writeFile('.github/workflows/ci.yml', 'on: push\n'), say('Done.')]),
   });
   const { issue, workflow, shows, headings, comments } = await started('github', 'Greet <!channel>');
 
@@ -106,6 +113,9 @@ it('keeps a GitHub thread and the outgoing webhook informed, from a question to 
   await shows('waiting for approval of plan 1');
   ada.deleteComment(issue, comments()[0].id);
   await workflow.approvePlan();
+  // The edit of a status holds up no later comment, so the work waits for it.
+  await shows('Status');
+  statusIsBack.resolve();
   expect(await shows('second approval is needed')).toMatch(/`.github\/workflows\/ci.yml`[^]*\/amelia allow/);
   succeeded(await workflow.act('allow', { tree: (await workflow.detail()).protected_change.tree }));
 
@@ -211,10 +221,7 @@ it('posts each comment once, when killed just before or after any write, and not
   const long = planOf('First', 'Second', 'Third');
   for (const task of long.tasks) task.description = `${task.title} things first. `.repeat(300);
   const planning = Promise.withResolvers();
-  amelia.model.script = workflowScript({
-    architect: ({ prompt }) =>
-      planning.promise.then(() => (prompt.includes('A long one') ? submitPlan(long) : plans('Greet'))),
-  });
+  amelia.model.script = workflowScript({ architect: () => planning.promise.then(() => plans('Greet')) });
   const writes = [
     ['github', 'comment', 'Status'],
     ['github', 'comment', 'Plan 1'],
@@ -225,7 +232,9 @@ it('posts each comment once, when killed just before or after any write, and not
   const cases = [];
   for (const [tracker, kind, words] of writes) {
     for (const moment of ['beforeWrite', 'afterWrite']) {
-      const thread = await queued(tracker, tracker === 'jira' ? 'A long one' : 'Greet people');
+      // Only a status needs an Architect, so that it has something else to show first.
+      const plan = words === 'Status' ? null : { github: planOf('Greet'), jira: long }[tracker];
+      const thread = await queued(tracker, 'Greet people', plan);
       const name = `${tracker}'s ${kind} "${words}", ${moment}`;
       cases.push({ ...thread, name, tracker, kind, words, moment, held: false });
     }
