@@ -24,6 +24,11 @@ it('prints a token that the server made up, and never one that it was given', ()
   expect(text).not.toContain('supplied');
 });
 
+it('sends a browser to the public address, since it can sign in at no other', () => {
+  const text = printed('made-up', { AMELIA_PUBLIC_URL: 'https://amelia.example.com' });
+  expect(text.match(/\S+\?token=\S+/g)).toEqual(['https://amelia.example.com/?token=made-up']);
+});
+
 it('says so if visitors need no token', () => {
   expect(printed('made-up', {}, true)).toContain('can read every run with no token');
   expect(printed('made-up', {})).not.toContain('Visitors');

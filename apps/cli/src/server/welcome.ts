@@ -27,8 +27,11 @@ export function welcome({ context, listening, port, token, profile, hasPublicVie
   // Output is often kept in logs, and whoever supplied a token knows it already.
   const query = token && !context.environment.AMELIA_TOKEN ? `/?token=${encodeURIComponent(token)}` : '';
   const url = browserUrl(listening, port);
+  // Where there is a public address, a browser can sign in at no other.
+  const publicUrl = token && context.environment.AMELIA_PUBLIC_URL;
   const secrecy = listening.tls ? 'over TLS' : 'without TLS';
   const facts = [
+    ...(publicUrl ? [['Sign in at', publicUrl + query]] : []),
     ['Data', context.data.root],
     ['Database', context.environment.AMELIA_DATABASE_URL ? 'PostgreSQL' : 'embedded'],
     ['API docs', `${url}/api/docs`],
@@ -41,7 +44,7 @@ export function welcome({ context, listening, port, token, profile, hasPublicVie
       : []),
   ];
   return [
-    styled('bold', `Amelia ${VERSION} is ready at ${url}${query}`),
+    styled('bold', `Amelia ${VERSION} is ready at ${url}${publicUrl ? '' : query}`),
     ...table(facts).map((line) => `  ${line}`),
     ...commandHint(),
     '',

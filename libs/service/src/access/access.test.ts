@@ -75,3 +75,11 @@ describe("a person's role", () => {
     [{ issuer: 'https://former.example.com', groups: ['sre'] }, null],
   ])('of %j is %s', (person, expected) => expect(roleOf(person, settings)).toBe(expected));
 });
+
+it('names the public address to a browser that has come by another', () => {
+  const settings = readEnvironment({ AMELIA_PUBLIC_URL: 'https://amelia.example.com' });
+  const request = { method: 'POST', headers: { host: 'localhost:8420', origin: 'http://localhost:8420' } };
+  expect(() => new Access('secret', settings, tokens).refuseForged(request)).toThrow(
+    'own pages at https://amelia.example.com',
+  );
+});

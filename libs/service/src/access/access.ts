@@ -116,9 +116,10 @@ export class Access {
     // With no public URL, the origin has been held against the Host header.
     const ownOrigin = this.settings.AMELIA_PUBLIC_URL ?? headers.origin;
     if (onlyReads || (headers.origin && headers.origin === ownOrigin)) return;
+    const where = this.settings.AMELIA_PUBLIC_URL ? ` at ${this.settings.AMELIA_PUBLIC_URL}` : '';
     throw new AmeliaError(
       'FORBIDDEN',
-      "A session may do this only from Amelia's own pages. A program sends a token: amelia token create",
+      `A session may do this only from Amelia's own pages${where}. A program sends a token: amelia token create`,
     );
   }
 
