@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Context, contextOf } from '../context.ts';
+import type { Unfinished } from '../server/temporary-server.ts';
 import { warn } from '../terminal/output.ts';
 import { ApiClient } from './api-client.ts';
 import { serverOf } from './server-choice.ts';
@@ -9,13 +10,11 @@ export interface OwnServer {
   readonly isTemporary: boolean;
 }
 
-interface Needs {
+interface Needs extends Unfinished {
   /** It works on files that only this machine has. */
   localFiles?: boolean;
   /** It starts no work, so it need not wait for the end of another command's server. */
   onlyReads?: boolean;
-  /** As for `withOwnServer`. */
-  takeUp?: readonly string[];
 }
 
 /**
@@ -25,7 +24,7 @@ interface Needs {
 export async function withServer(
   command: Command,
   use: (api: ApiClient, server: OwnServer) => Promise<void>,
-  { localFiles = false, onlyReads = false, takeUp }: Needs = {},
+  { localFiles = false, onlyReads = false, ...unfinished }: Needs = {},
 ): Promise<void> {
   const context = contextOf(command);
   const { url, remote } = serverOf(context);
@@ -37,16 +36,14 @@ export async function withServer(
   const running = onlyReads ? context.data.runningServer() : null;
   if (running?.temporary)
     return use(new ApiClient(running.url, null, { remote: false }), { isTemporary: false });
-  return withOwnServer(context, use, { takeUp });
+  return withOwnServer(context, use, unfinished);
 }
 
-/**
- * As `withServer`, but always on this data directory. `takeUp` names the unfinished runs that it is to go on with.
- */
+/** As `withServer`, but always on this data directory. */
 export async function withOwnServer(
   context: Context,
   use: (api: ApiClient, server: OwnServer) => Promise<void>,
-  { takeUp = [] }: { takeUp?: readonly string[] } = {},
+  unfinished: Unfinished = {},
 ): Promise<void> {
   const { lockUnlessServed } = await import('../server/directory-lock.ts');
   const held = await lockUnlessServed(context.data);
@@ -60,7 +57,7 @@ export async function withOwnServer(
   try {
     using _lock = held.lock;
     const { startTemporaryServer } = await import('../server/temporary-server.ts');
-    await using server = await startTemporaryServer(context, takeUp);
+    await using server = await startTemporaryServer(context, unfinished);
     await use(new ApiClient(server.url, null, { remote: false }), { isTemporary: true });
   } finally {
     // All is closed, but BullMQ on PostgreSQL leaves timers that run for up to five seconds.

@@ -38,7 +38,7 @@ function report(id: string, options: ReportOptions, command: Command): Promise<v
       if (standing.outdated)
         warn(`note: the run has gone on since. For a new report: amelia report --new ${id}`);
     },
-    { takeUp: [id.toLowerCase()] },
+    { takeUpReportsOn: [id.toLowerCase()] },
   );
 }
 

@@ -6,13 +6,21 @@ export interface TemporaryServer extends AsyncDisposable {
   readonly url: string;
 }
 
+/** What an earlier server left unfinished, and this one is to go on with. */
+export interface Unfinished {
+  /** These runs, each with the report on it. */
+  takeUp?: readonly string[];
+  /** The reports on these runs, and not the runs. */
+  takeUpReportsOn?: readonly string[];
+}
+
 /**
  * All of Amelia in this process, on a free port of loopback, for the length of one command.
  * Other commands find it, so `amelia cancel` works from another terminal. The caller holds the data directory's lock.
  */
 export async function startTemporaryServer(
   context: Context,
-  takeUp: readonly string[],
+  { takeUp = [], takeUpReportsOn = [] }: Unfinished,
 ): Promise<TemporaryServer> {
   await using starting = new AsyncDisposableStack();
   const [database, { compose }] = await Promise.all([openDatabase(context), import('./compose.ts')]);
@@ -20,8 +28,9 @@ export async function startTemporaryServer(
 
   const { Inquests, Leases } = await import('@amelia/store');
   const owed = await new Leases(database).runsWithOwedJobs();
-  // A run is taken up together with the report on it.
-  const reports = await Promise.all(takeUp.map((id) => new Inquests(database).latestReport(id)));
+  const reports = await Promise.all(
+    [...takeUp, ...takeUpReportsOn].map((id) => new Inquests(database).latestReport(id)),
+  );
   const wanted = new Set([...takeUp, ...reports.flatMap((report) => report?.run.id ?? [])]);
   const temporary = { runsLeftAlone: owed.difference(wanted) };
   const service = await compose({
