@@ -70,8 +70,10 @@ function report(verb: string, options: JsonOption, profile: NamedProfile, server
   printResult(options, profile, `${verb} profile "${profile.name}". ${use}`);
   const unavailable = unavailableIn(profile, server);
   if (unavailable) warn(`note: It cannot run a workflow. ${unavailable}`);
-  if (profile.allow_hosts.length > 0 && profile.sandbox === 'local') {
-    warn('note: The local sandbox can reach every host, whatever --allow-host says.');
+  if (profile.allow_hosts.length > 0 && profile.sandbox === 'local' && profile.confine !== 'required') {
+    warn(
+      'note: A local job that is not confined can reach every host, whatever --allow-host says. To rule that out, use --confine required.',
+    );
   }
   const { image, resources, node_selector, tolerations, runtime_class_name } = profile;
   if (
