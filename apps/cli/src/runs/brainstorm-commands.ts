@@ -69,7 +69,7 @@ async function brainstorm(
   const id = topic
     ? await client.start({ kind: 'brainstorm', topic, ...(await runOptionsOf(command, client.api)) })
     : await existingBrainstorm(client, options.continue ?? '');
-  const wayBack = `The conversation is kept. Go on in the console, or with: amelia brainstorm --continue ${id}`;
+  const wayBack = `The conversation is kept. Go on in the console, or with: ${commandToContinue(id, options)}`;
   process.once('SIGINT', () => {
     warn(`\n${wayBack}`);
     process.exit(INTERRUPTED);
@@ -90,6 +90,17 @@ async function brainstorm(
   if (isWanted) warn(started(await handedOver(client, id, {})));
   else warn(`Start a workflow for it with: amelia hand-over ${id}`);
   if (options.json) printResult(options, await client.detail(id));
+}
+
+/** The server knows nothing of these flags, so the next command needs them again. */
+export function commandToContinue(id: string, { output, start }: BrainstormOptions): string {
+  return [
+    `amelia brainstorm --continue ${id}`,
+    output && `--output ${JSON.stringify(output)}`,
+    start && '--start',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 async function existingBrainstorm(client: RunClient, id: string): Promise<string> {
