@@ -6,6 +6,8 @@ export function checkedBy<T>(schema: z.ZodType<T>): (text: string) => T {
   return (text) => {
     const parsed = schema.safeParse(text);
     if (parsed.success) return parsed.data;
-    throw new InvalidArgumentError(`Please ${parsed.error.issues[0]?.message}.`);
+    const message = parsed.error.issues[0]?.message ?? '';
+    // Our messages say what to do, in lower case. Zod's own are sentences.
+    throw new InvalidArgumentError(/^[A-Z]/.test(message) ? `${message}.` : `Please ${message}.`);
   };
 }

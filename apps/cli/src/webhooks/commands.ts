@@ -2,19 +2,23 @@ import {
   DELIVERY_STATUSES,
   type DeliveryDetail,
   deliveryDetailSchema,
+  deliveryIdSchema,
   deliveryPageSchema,
+  type DeliveryQuery,
+  deliveryQuerySchema,
   type DeliverySummary,
   TRACKER_KINDS,
 } from '@amelia/contracts';
 import { type Command, Option } from 'commander';
 import { ApiClient } from '../client/api-client.ts';
 import { contextOf } from '../context.ts';
+import { checkedBy } from '../terminal/checked-by.ts';
 import { JSON_OPTION, type JsonOption, listing, plain, printResult, table } from '../terminal/output.ts';
 
-type ListOptions = JsonOption &
-  Partial<Record<'tracker' | 'status' | 'workflow' | 'limit' | 'cursor', string>>;
+type ListOptions = JsonOption & Partial<Omit<DeliveryQuery, 'workflow_id'>> & { workflow?: string };
 
 export function addWebhookCommands(program: Command): void {
+  const { workflow_id, limit } = deliveryQuerySchema.shape;
   const webhooks = program
     .command('webhooks')
     .description('see what GitHub and Jira have sent, and why each did or did not start work');
@@ -24,9 +28,9 @@ export function addWebhookCommands(program: Command): void {
     .description('list deliveries, newest first')
     .addOption(new Option('--tracker <name>', 'only from this tracker').choices(TRACKER_KINDS))
     .addOption(new Option('--status <status>', 'only with this status').choices(DELIVERY_STATUSES))
-    .option('--workflow <id>', 'only about the workflow with this full id')
-    .option('-n, --limit <count>', 'how many (default: 50)')
-    .option('--cursor <id>', 'only those before this one')
+    .option('--workflow <id>', 'only about the workflow with this full id', checkedBy(workflow_id))
+    .option('-n, --limit <count>', 'how many (default: 50)', checkedBy(limit))
+    .option('--cursor <id>', 'only those before this one', checkedBy(deliveryIdSchema))
     .option(...JSON_OPTION)
     .action(async ({ json, workflow, ...filter }: ListOptions, command: Command) => {
       const query = { ...filter, workflow_id: workflow };
