@@ -17,6 +17,13 @@ describe("a provider's claims", () => {
     expect(identity({ email: 'a@example.com' })).toMatchObject({ name: 'a@example.com', ids: ['oidc:S1'] });
   });
 
+  it('link the accounts that the named claims hold, and no others', () => {
+    const claims = { login: 'octocat', account: '712020:abc' };
+    const named = { AMELIA_OIDC_GITHUB_CLAIM: 'login', AMELIA_OIDC_JIRA_CLAIM: 'account' };
+    expect(identity(claims, named).ids).toEqual(['oidc:S1', 'github:octocat', 'jira:712020:abc']);
+    expect(identity(claims).ids).toEqual(['oidc:S1']);
+  });
+
   it.each([
     ['groups', { groups: 'one' }, ['one']],
     ['groups', { groups: ['one', 2, null, 'ad\0mins'] }, ['one']],
