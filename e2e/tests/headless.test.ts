@@ -60,7 +60,7 @@ describe.runIf(SUITE_LAYOUT === 'embedded')('amelia headless', () => {
         [
           run(folder, '--profile', 'absent', '--data-dir', amelia.dataDirectory),
           1,
-          `amelia --data-dir "${amelia.dataDirectory}" config profile list`,
+          `amelia --data-dir '${amelia.dataDirectory}' config profile list`,
         ],
         [run(join(folder, 'missing')), 1, 'does not exist'],
         [

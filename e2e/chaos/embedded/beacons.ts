@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { shellWord } from '@amelia/contracts';
 import type { Repository } from '../../support/repository.ts';
 
 const PAUSE_SECONDS = 0.5;
@@ -20,8 +21,8 @@ export class Beacons {
 
   /** Shell words that wait until someone is watching, report `name`, and stay long enough to be hit. */
   command(name: string): string {
-    const wait = `while [ -e ${quoted(this.#hold)} ]; do sleep 0.05; done`;
-    return `${wait}; echo "${name}" >> ${quoted(this.#log)}; sleep ${PAUSE_SECONDS}`;
+    const wait = `while [ -e ${shellWord(this.#hold)} ]; do sleep 0.05; done`;
+    return `${wait}; echo "${name}" >> ${shellWord(this.#log)}; sleep ${PAUSE_SECONDS}`;
   }
 
   /** A PATH whose git reports when the branch exists, before the product can know of it. */
@@ -31,8 +32,8 @@ export class Beacons {
     const branches = join(repository.path, '.git/refs/heads/amelia');
     const lines = [
       '#!/bin/sh',
-      `${quoted(git)} "$@" || exit`,
-      `if [ -d ${quoted(branches)} ]; then ${this.command('delivered: the branch is made')}; fi`,
+      `${shellWord(git)} "$@" || exit`,
+      `if [ -d ${shellWord(branches)} ]; then ${this.command('delivered: the branch is made')}; fi`,
     ];
     mkdirSync(bin);
     writeFileSync(join(bin, 'git'), `${lines.join('\n')}\n`, { mode: 0o755 });
@@ -56,8 +57,4 @@ export class Beacons {
   release(): void {
     rmSync(this.#hold, { force: true });
   }
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

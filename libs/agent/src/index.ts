@@ -14,7 +14,7 @@ export { Shell } from './shell/shell.ts';
 export { runTree } from './tree/run-tree.ts';
 export { TREE_TOOL_COUNT } from './tree/tree-tools.ts';
 export type { FilesSnapshot } from './tree/shared-files.ts';
-export { excerpt, shellWord } from './text.ts';
+export { excerpt } from './text.ts';
 export { consultOracleTool } from './tools/consult-oracle.ts';
 export { FILE_TOOLS, fileTools } from './tools/file-tools.ts';
 export { keepArtifactTool } from './tools/keep-artifact.ts';

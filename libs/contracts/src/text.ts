@@ -12,3 +12,8 @@ export function textSchema(maxChars: number): z.ZodString {
 export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 }
+
+/** Quoted, so that a shell takes it for one word and expands nothing in it. */
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -6,6 +6,7 @@ import {
   type RunDetail,
   type RunInput,
   type RunOptions,
+  shellWord,
 } from '@amelia/contracts';
 import type { Command } from 'commander';
 import type { ApiClient } from '../client/api-client.ts';
@@ -44,7 +45,7 @@ export class HeadlessRun {
     this.#runs = new RunClient(api);
     this.#bookmarks = new Bookmarks(data);
     const named = command.optsWithGlobals<{ dataDir?: string }>().dataDir;
-    this.#dataFlag = named ? ` --data-dir ${JSON.stringify(data.root)}` : '';
+    this.#dataFlag = named ? ` --data-dir ${shellWord(data.root)}` : '';
     this.#resumeCommand = `amelia headless resume${this.#dataFlag}`;
   }
 

@@ -9,6 +9,7 @@ import {
   messageOf,
   topicSchema,
   type WorkflowCreated,
+  shellWord,
 } from '@amelia/contracts';
 import type { Command } from 'commander';
 import { RunClient } from '../client/run-client.ts';
@@ -94,11 +95,7 @@ async function brainstorm(
 
 /** The server knows nothing of these flags, so the next command needs them again. */
 export function commandToContinue(id: string, { output, start }: BrainstormOptions): string {
-  return [
-    `amelia brainstorm --continue ${id}`,
-    output && `--output ${JSON.stringify(output)}`,
-    start && '--start',
-  ]
+  return [`amelia brainstorm --continue ${id}`, output && `--output ${shellWord(output)}`, start && '--start']
     .filter(Boolean)
     .join(' ');
 }

@@ -26,7 +26,9 @@ it('prints a token that the server made up, and never one that it was given', ()
 
 it('sends a browser to the public address, since it can sign in at no other', () => {
   const text = printed('made-up', { AMELIA_PUBLIC_URL: 'https://amelia.example.com' });
-  expect(text.match(/\S+\?token=\S+/g)).toEqual(['https://amelia.example.com/?token=made-up']);
+  expect(text).toMatch(
+    /ready at \S+\?token=made-up\n +Sign in at +https:\/\/amelia\.example\.com\/\?token=made-up\n/,
+  );
 });
 
 it('says so if visitors need no token', () => {

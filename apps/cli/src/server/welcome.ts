@@ -6,6 +6,7 @@ import {
   isCliDriver,
   needsKey,
   routeOf,
+  shellWord,
   unavailableIn,
   VERSION,
   WORKFLOW_ROLES,
@@ -44,7 +45,7 @@ export function welcome({ context, listening, port, token, profile, hasPublicVie
       : []),
   ];
   return [
-    styled('bold', `Amelia ${VERSION} is ready at ${url}${publicUrl ? '' : query}`),
+    styled('bold', `Amelia ${VERSION} is ready at ${url}${query}`),
     ...table(facts).map((line) => `  ${line}`),
     ...commandHint(),
     '',
@@ -85,9 +86,10 @@ function nextStep(profile: NamedProfile, { environment }: Context): string[] {
 function commandHint(): string[] {
   if (process.env.PATH?.split(delimiter).some((folder) => existsSync(join(folder, 'amelia')))) return [];
   const launcher = createRequire(import.meta.url).resolve('#launcher');
-  const quoted = `'${launcher.replaceAll("'", "'\\''")}'`;
   return [
     '',
-    plain(`To get the amelia command, run \`npm link\` in this checkout, or: amelia() { ${quoted} "$@"; }`),
+    plain(
+      `To get the amelia command, run \`npm link\` in this checkout, or: amelia() { ${shellWord(launcher)} "$@"; }`,
+    ),
   ];
 }

@@ -1,4 +1,4 @@
-import { shellWord } from '@amelia/agent';
+import { shellWord } from '@amelia/contracts';
 import { z } from 'zod';
 
 export interface Call {

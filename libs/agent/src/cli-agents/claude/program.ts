@@ -1,8 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MCP_TOOL_PREFIX } from '@amelia/contracts';
+import { MCP_TOOL_PREFIX, shellWord } from '@amelia/contracts';
 import { effortOf } from '../../drivers/thinking.ts';
-import { shellWord } from '../../text.ts';
 import { type CliProgram, SERVED_TOOL_TIMEOUT_SECONDS, type Setting } from '../program.ts';
 import { ClaudeReader } from './reader.ts';
 

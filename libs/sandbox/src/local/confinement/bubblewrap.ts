@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { messageOf } from '@amelia/contracts';
+import { messageOf, shellWord } from '@amelia/contracts';
 import { withLastWords } from '../../last-words.ts';
 import { awayFrom } from './away-from.ts';
 
@@ -21,7 +21,7 @@ export async function confined(command: readonly string[], view: FileView): Prom
   const runtime = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js');
   const wrapped = await awayFrom(view.writable, () =>
     runtime.wrapCommandWithSandboxLinux({
-      command: `exec ${command.map(quoted).join(' ')}`,
+      command: `exec ${command.map(shellWord).join(' ')}`,
       needsNetworkRestriction: true,
       readConfig: { denyOnly: ['/'], literalDenyOnly: view.hidden, literalAllowWithinDeny: view.readable },
       writeConfig: {
@@ -55,8 +55,4 @@ export async function tryConfinement(view: FileView, env: NodeJS.ProcessEnv): Pr
     if (code === 'ENOENT') return 'bubblewrap is not installed.';
     return withLastWords('bubblewrap does not work here', stderr ?? messageOf(error)).replace(/\.?$/, '.');
   }
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
