@@ -5,7 +5,7 @@ import { succeeded, Workflow } from '../support/api.ts';
 import { eventually } from '../support/eventually.ts';
 import { GitHubStandIn } from '../support/github/index.ts';
 import { Repository } from '../support/repository.ts';
-import { plans, sharedInstallation } from '../support/suite.ts';
+import { planOf, plans, sharedInstallation } from '../support/suite.ts';
 
 const github = await GitHubStandIn.start();
 const ada = github.person('ada');
@@ -31,10 +31,16 @@ const subjects = ({ hosted }, range) => hosted.git('log', '--reverse', '--format
 const workers = () => amelia.processes.filter(({ args }) => args.includes('dev') || args.includes('worker'));
 const writes = (files) => [...Object.entries(files).map((file) => writeFile(...file)), say('Done.')];
 
-async function planned() {
+/** Spares a workflow its Architect. */
+const GIVEN = { plan: planOf('Write a note') };
+
+async function planned(request = {}) {
   const repository = github.repository();
   await ada.create(repository, { title: 'Leave a note' });
-  const workflow = new Workflow(amelia.api, succeeded(await create({ repository: repository.url })).id);
+  const workflow = new Workflow(
+    amelia.api,
+    succeeded(await create({ repository: repository.url, ...request })).id,
+  );
   await workflow.reaches('blocked');
   return { repository, workflow };
 }
@@ -163,7 +169,7 @@ it("waits out an outage, a rate limit and a rename, and leaves someone's branch 
 
 it('pushes a CI workflow only once it is allowed, and keeps the work while GitHub refuses it', async () => {
   amelia.model.script = workflowScript({ developer: writes({ '.github/workflows/ci.yml': 'on: push\n' }) });
-  const { repository, workflow } = await planned();
+  const { repository, workflow } = await planned(GIVEN);
   await workflow.approvePlan();
   const { protected_change } = await workflow.reaches('awaiting_second_approval');
   expect(repository.hosted.deliveredBranches()).toEqual([]);
@@ -216,15 +222,16 @@ it('adds a round once through kill -9 after its push, and none to a pull request
 });
 
 it('lets nothing start or go on for an issue that is closed, or has an open pull request', async () => {
-  const { repository, workflow: failed } = await planned();
+  const { repository, workflow: failed } = await planned(GIVEN);
   const hosted = { repository: repository.url };
-  const another = async (request) => new Workflow(amelia.api, succeeded(await create(request)).id);
+  const another = async (request) =>
+    new Workflow(amelia.api, succeeded(await create({ ...GIVEN, ...request })).id);
   github.gate.permissions.pull_requests = 'read';
   github.gate.expireTokens();
   await failed.approvePlan();
   expect((await failed.reaches('failed')).failure_reason).toMatch(/lacks the permission pull_requests/);
   github.gate.permissions.pull_requests = 'write';
-  const queued = await another({ ...hosted, start: false });
+  const queued = await another({ ...hosted, start: false, plan: null });
   const everyWay = () =>
     Promise.all([create(hosted), queued.act('start'), failed.act('resume'), failed.act('take')]);
 
@@ -252,7 +259,7 @@ it('lets nothing start or go on for an issue that is closed, or has an open pull
 
 it('opens none for work that changes no file', async () => {
   amelia.model.script = workflowScript({ developer: [say('It is as it should be.')] });
-  const { repository, workflow } = await planned();
+  const { repository, workflow } = await planned(GIVEN);
   await workflow.approvePlan();
   expect(await workflow.reaches('completed')).toMatchObject({ pull_request: null, result: { empty: true } });
   expect([repository.pulls, repository.hosted.deliveredBranches()]).toEqual([[], []]);

@@ -7,7 +7,7 @@ import { succeeded, Workflow } from '../support/api.ts';
 import { GitServer } from '../support/git-server.ts';
 import { Installation } from '../support/installation.ts';
 import { selfSigned } from '../support/self-signed.ts';
-import { plans } from '../support/suite.ts';
+import { planOf, plans } from '../support/suite.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'amelia-git-'));
 const git = new GitServer(folder);
@@ -47,6 +47,8 @@ function project() {
 
 const create = (request) => amelia.api.post('/workflows', { issue_id: 'A', task_title: 'Do it', ...request });
 const started = async (request) => new Workflow(amelia.api, succeeded(await create(request)).id);
+/** With its plan given, which spares it an Architect. */
+const planned = (request) => started({ plan: planOf('Write a note'), ...request });
 const refusal = (status, error) => ({ status, body: { error: expect.stringMatching(error) } });
 const isUpload = ({ method, service }) => method === 'POST' && service === 'push';
 
@@ -128,7 +130,7 @@ describe('delivery', () => {
     const { clone, hosted, push, url, base } = project();
     const theirs = clone.commit({ 'theirs.txt': '' });
     push('HEAD:refs/heads/amelia/A');
-    const workflow = await started({ repository: url });
+    const workflow = await planned({ repository: url });
     await workflow.reaches('blocked');
     const mishaps = [
       (request, response) => request.service === 'push' && response.writeHead(503).end(),
@@ -169,7 +171,7 @@ describe('delivery', () => {
   it('gives the reason of a refused push, and is resumed even after the base was force-pushed away', async () => {
     const { clone, hosted, push, url, base } = project();
     git.hook(hosted, 'pre-receive', `echo "amelia/* is protected from ${git.password}"; exit 1`);
-    const workflow = await started({ issue_id: 'C', repository: url });
+    const workflow = await planned({ issue_id: 'C', repository: url });
     await workflow.approvePlan();
     expect((await workflow.reaches('failed')).failure_reason).toMatch(
       /refused the push \(amelia\/\* is protected from \*\*\*; amelia\/C: pre-receive hook declined\).*resume/,
@@ -192,7 +194,7 @@ describe('delivery', () => {
     const { hosted, url } = project();
     amelia.model.script = workflowScript({ reviewer: [requestChanges('No', [{ message: 'Not yet' }])] });
     const profile = await amelia.profile({ max_review_rounds: 1 });
-    const workflow = await started({ issue_id: 'D', repository: url, profile });
+    const workflow = await planned({ issue_id: 'D', repository: url, profile });
     await workflow.approvePlan();
     await workflow.reaches('failed');
 
@@ -206,8 +208,8 @@ describe('a change to a protected path', () => {
 
   async function held(issue_id, developer, ...tasks) {
     const { hosted, url, base } = project();
-    amelia.model.script = workflowScript({ architect: plans(...tasks), developer });
-    const workflow = await started({ issue_id, repository: url });
+    amelia.model.script = workflowScript({ developer });
+    const workflow = await planned({ issue_id, repository: url, plan: planOf(...tasks) });
     await workflow.approvePlan();
     const { protected_change } = await workflow.reaches('awaiting_second_approval');
     expect(protected_change.paths).toEqual([CI]);
