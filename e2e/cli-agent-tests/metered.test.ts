@@ -40,6 +40,9 @@ afterAll(async () => {
 /** More bytes than one argument of a command can hold. */
 const LONG_CONVENTIONS = '規'.repeat(50_000);
 
+/** Spares a workflow its Architect. */
+const GIVEN = { plan: planOf('Write a note') };
+
 const heard = ({ messages }) => JSON.stringify(messages);
 const developerCalls = () => amelia.model.calls.filter(({ request }) => roleOf(request) === 'developer');
 const journalOf = async (workflow, role) =>
@@ -52,15 +55,16 @@ describe.skipIf(lacksPrograms).each([
   { driver: 'claude', model: 'claude-sonnet-4-6', tools: ['Bash', 'Write'] },
   { driver: 'codex', model: 'gpt-5.5', tools: ['command_execution', 'file_change'] },
 ] as const)('the real $driver, through the proxy', ({ driver, model, tools }) => {
-  async function develop(developer, settings = {}, repository = amelia.repository()) {
+  async function develop(developer, settings = {}, request = {}) {
+    const repository = amelia.repository();
     amelia.model.script = withCacheUse(workflowScript({ developer }));
-    const workflow = await amelia.workflow(repository, {
-      roles: { developer: { driver, model } },
-      ...settings,
-    });
+    const profile = { roles: { developer: { driver, model } }, ...settings };
+    const workflow = await amelia.workflow(repository, profile, request);
     await workflow.approvePlan();
     return { workflow, repository };
   }
+
+  const carryOut = (developer, settings = {}) => develop(developer, settings, GIVEN);
 
   it('completes a workflow as Developer, with no key in the sandbox and an exact ledger, and goes on in a fork', async () => {
     const { workflow, repository } = await develop(
@@ -165,7 +169,7 @@ describe.skipIf(lacksPrograms).each([
 
   it("hears a person's message after the step under way, in the same conversation", async () => {
     const [started, sent] = [mark('started'), mark('sent')];
-    const { workflow, repository } = await develop(({ request, step }) => {
+    const { workflow, repository } = await carryOut(({ request, step }) => {
       if (step === 0)
         return bash(
           `echo $$ > '${started}'; until test -f '${sent}'; do sleep 0.1; done; echo waited$((1+1))`,
@@ -187,7 +191,7 @@ describe.skipIf(lacksPrograms).each([
 
   it('waits for the answer to its question with no process, and goes on with its files', async () => {
     const pid = mark('pid');
-    const { workflow, repository } = await develop(({ request }) =>
+    const { workflow, repository } = await carryOut(({ request }) =>
       heard(request).includes('Deep purple')
         ? say('Done.')
         : [bash(`touch kept; echo $PPID > '${pid}'`), askHuman('Which colour?')],
@@ -202,7 +206,7 @@ describe.skipIf(lacksPrograms).each([
 
   it("calls the tools of the profile's MCP servers, consults the Oracle, and goes on with its answer", async () => {
     const note = { calls: [{ name: 'mcp__my-notes__note', arguments: { text: 'héllo' } }] };
-    const { workflow } = await develop(
+    const { workflow } = await carryOut(
       ({ request }) =>
         heard(request).includes('speaks against it') ? say('Done.') : [note, consultOracle('May I?')],
       {
@@ -222,7 +226,7 @@ describe.skipIf(lacksPrograms).each([
 
   it('is paused after the step under way, and goes on with its files', async () => {
     const [started, asked] = [mark('started'), mark('asked')];
-    const { workflow, repository } = await develop(({ request, step }) => {
+    const { workflow, repository } = await carryOut(({ request, step }) => {
       if (heard(request).includes('earlier_steps')) return say('Done.');
       const command = `echo $PPID > '${started}'; until test -f '${asked}'; do sleep 0.1; done; touch kept`;
       return step === 0 ? bash(command) : never(request.signal);
@@ -239,7 +243,7 @@ describe.skipIf(lacksPrograms).each([
 
   it('stops with all its commands on a cancel', async () => {
     const [own, child] = [mark('own'), mark('child')];
-    const { workflow } = await develop([
+    const { workflow } = await carryOut([
       bash(`echo $PPID > '${own}'; sleep 600 & echo $! > '${child}'; wait`),
     ]);
     const pids = [await pidIn(child), await pidIn(own)];
@@ -278,10 +282,8 @@ describe.skipIf(lacksPrograms).each([
     const replies = [{ ...bash('touch kept'), usage: { input_tokens: 2_000_000 } }, say('Done.')];
     amelia.model.script = workflowScript({ developer: () => replies.shift() });
     const repository = amelia.repository();
-    const workflow = await amelia.workflow(repository, {
-      roles: { developer: { driver, model } },
-      budget_usd: '2',
-    });
+    const profile = { roles: { developer: { driver, model } }, budget_usd: '2' };
+    const workflow = await amelia.workflow(repository, profile, GIVEN);
     await workflow.approvePlan();
     expect((await workflow.reaches('failed')).failure_reason).toMatch(/budget/i);
     expect(developerCalls()).toHaveLength(1);
@@ -317,9 +319,12 @@ describe.skipIf(lacksPrograms).each([
 
   it("fails with the provider's refusal and its work kept, and at the limit of steps", async () => {
     const replies = [bash('touch kept'), { fault: { kind: 'http', status: 400, message: 'No such luck' } }];
-    const { workflow, repository } = await develop(() => replies[developerCalls().length - 1] ?? replies[1], {
-      max_steps: 2,
-    });
+    const { workflow, repository } = await carryOut(
+      () => replies[developerCalls().length - 1] ?? replies[1],
+      {
+        max_steps: 2,
+      },
+    );
     expect((await workflow.reaches('failed')).failure_reason).toMatch(
       /stopped: .*No such luck.*amelia resume/,
     );
@@ -348,7 +353,7 @@ it.skipIf(lacksPrograms)('ends the job of a claude that has left a command in th
     ],
   });
   const roles = { developer: { driver: 'claude', model: 'claude-sonnet-4-6' } };
-  const workflow = await amelia.workflow(amelia.repository(), { roles });
+  const workflow = await amelia.workflow(amelia.repository(), { roles }, GIVEN);
   await workflow.approvePlan();
 
   await workflow.reaches('completed');
