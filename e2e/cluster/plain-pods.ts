@@ -3,6 +3,7 @@ import type { V1Container, V1Pod, V1PodSpec } from '@kubernetes/client-node';
 import { execa } from 'execa';
 import { randomUUID } from 'node:crypto';
 import { execInContainer } from './controls.ts';
+import { readApi } from './read-api.ts';
 import { pause } from './waiting.ts';
 
 const WAIT_MS = 60_000;
@@ -65,9 +66,7 @@ export class Namespace implements AsyncDisposable {
   async pod(name: string, until: (pod: V1Pod) => unknown = () => true): Promise<V1Pod> {
     const deadline = Date.now() + WAIT_MS;
     for (;;) {
-      const pod = JSON.parse(
-        await this.kubectl('get', `--raw=/api/v1/namespaces/${this.name}/pods/${name}`),
-      ) as V1Pod;
+      const pod = (await readApi(`/api/v1/namespaces/${this.name}/pods/${name}`)) as V1Pod;
       if (until(pod)) return pod;
       if (Date.now() > deadline) throw new Error(`${name} did not get there: ${JSON.stringify(pod.status)}`);
       await pause(200);

@@ -8,6 +8,8 @@ import { makeImage } from '../../cluster/controls.ts';
 import { installation } from '../../cluster/programs.ts';
 
 const IMAGE = 'amelia:e2e';
+/** Each of the hundreds of runs of Helm and kubectl is over before collecting its garbage pays. */
+const RARE_COLLECTION = { GOGC: 'off', GOMEMLIMIT: '256MiB' };
 const checkout = join(import.meta.dirname, '../../..');
 const command = process.argv.slice(2);
 const { AMELIA_E2E_KUBECONFIG: kubeconfig, CI } = process.env;
@@ -34,7 +36,7 @@ async function onTestCluster(): Promise<number> {
     const images = join(folder, 'images.json');
     await writeFile(images, JSON.stringify({ [IMAGE]: image }));
     const cluster = ['node', join(checkout, 'e2e/cluster/main.ts'), '--images', images];
-    return await run([...cluster, '--', ...command], { AMELIA_E2E_IMAGE: IMAGE });
+    return await run([...cluster, '--', ...command], { ...RARE_COLLECTION, AMELIA_E2E_IMAGE: IMAGE });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
