@@ -61,13 +61,15 @@ describe('past its sidecar', () => {
     const shell = await AgentShell.open(amelia);
     const name = hosts.offTheList.name;
     const bySystem = `getent hosts ${name} > /dev/null && echo found || echo failed`;
-    const fromServer = `node -e "
-      const resolver = new dns.promises.Resolver({ timeout: 2000, tries: 1 });
-      resolver.setServers(['${await addressOf('kube-dns', 'kube-system')}']);
+    const server = await addressOf('kube-dns', 'kube-system');
+    const fromServer = (tries) => `node -e "
+      const resolver = new dns.promises.Resolver({ timeout: 2000, tries: ${tries} });
+      resolver.setServers(['${server}']);
       resolver.resolve4('kubernetes.default.svc.cluster.local').then(() => 'found', () => 'failed').then(console.log)" 2> /dev/null`;
 
-    expect(await shell.run(`${bySystem}; ${fromServer}`)).toBe('failed\nfailed');
-    expect(await inWorker(`${bySystem}; ${fromServer}`)).toBe('found\nfound');
+    expect(await shell.run(`${bySystem}; ${fromServer(1)}`)).toBe('failed\nfailed');
+    // The server may be slow to answer.
+    expect(await inWorker(`${bySystem}; ${fromServer(10)}`)).toBe('found\nfound');
   });
 
   it('the gateway does nothing for an agent', async () => {

@@ -201,6 +201,8 @@ it('aborts the model call and deletes the pod on a cancel (promise 11)', async (
   await amelia.api.post(`/workflows/${workflow.id}/cancel`);
 
   await workflow.leavesNoPod();
+  // The hang-up comes by way of the gateway, which may be slower than the pod's end.
+  await eventually('the hang-up', () => workflow.calls()[0].aborted);
   expect(workflow.calls()).toMatchObject([{ aborted: true }]);
   expect(await workflow.ledger()).toHaveLength(1);
 });

@@ -46,6 +46,9 @@ describe('a pod that cannot start', () => {
       kubectl('delete', 'quota', 'no-room', `--namespace=${JOBS_NAMESPACE}`, '--ignore-not-found');
     await apply({ apiVersion: 'v1', kind: 'ResourceQuota', metadata, spec: { hard: { pods: '0' } } });
     onTestFinished(async () => void (await lift()));
+    // A quota refuses nothing until its controller has given it a status.
+    const counted = ['--for=jsonpath={.status.used.pods}', '--timeout=180s'];
+    await kubectl('wait', 'quota/no-room', `--namespace=${JOBS_NAMESPACE}`, ...counted);
     const workflow = await amelia.workflow();
     expect(await failureOf(workflow)).toMatch(/QuotaExceeded: .*exceeded quota: no-room/);
 

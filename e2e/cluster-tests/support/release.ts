@@ -13,6 +13,9 @@ export type Part =
   'api' | 'events' | 'gateway' | 'postgresql' | 'valkey' | 'architect' | 'developer' | 'reviewer';
 const WORKERS: Part[] = ['architect', 'developer', 'reviewer'];
 
+/** A killed worker's job waits so long. A live worker loses its job if it stalls for three quarters of it. */
+const LEASE_SECONDS = 10;
+
 /** Small requests, so that ten jobs fit on one small node. */
 const SMALL = { requests: { cpu: '10m', memory: '64Mi' } };
 
@@ -27,7 +30,7 @@ export async function installOrUpgrade(folder: string, ...values: object[]): Pro
   const own = {
     image: { repository, tag },
     jobs: { namespace: { name: JOBS_NAMESPACE }, resources: SMALL, sidecarResources: SMALL },
-    workers: { extraEnv: [{ name: 'AMELIA_LEASE_SECONDS', value: '5' }] },
+    workers: { extraEnv: [{ name: 'AMELIA_LEASE_SECONDS', value: `${LEASE_SECONDS}` }] },
   };
   const files = [];
   for (const [index, layer] of [own, ...values].entries()) {
