@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -48,8 +57,12 @@ async function tarball() {
   const clone = join(folder, 'clone');
   new Repository(folder).git('clone', source, clone);
   // This saves a second `npm ci`. The install from git goes through the first.
-  const modules = [join(CHECKOUT, 'node_modules'), clone];
-  await execa('cp', ['-al', ...modules]).catch(() => execa('cp', ['-af', ...modules]));
+  const [cwd, target] = [CHECKOUT, clone].map((root) => join(root, 'node_modules'));
+  // Other suites change the caches meanwhile.
+  const modules = readdirSync(cwd).filter((name) => !/^\.(cache|vite)/.test(name));
+  const copy = (flags) => execa('cp', [flags, '--', ...modules, target], { cwd });
+  mkdirSync(target);
+  await copy('-al').catch(() => copy('-af'));
   await npm(clone, 'pack');
   const packed = join(folder, `amelia-${VERSION}.tgz`);
   cpSync(join(clone, `amelia-${VERSION}.tgz`), packed);
