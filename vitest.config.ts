@@ -29,7 +29,7 @@ const isolatedTests = [
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
-    // CI keeps both its cores busy with three suites, which makes a test several times as slow.
+    // CI keeps both its cores busy with two suites, which makes a test several times as slow.
     testTimeout: 300_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
