@@ -8,6 +8,7 @@ import { freePort } from '../../../support/servers.ts';
 export class Fleet {
   readonly #amelia: Installation;
   readonly #started = new Map<string, Program | undefined>();
+  readonly #outages = { begun: 0, over: 0 };
 
   constructor(amelia: Installation) {
     this.#amelia = amelia;
@@ -20,14 +21,27 @@ export class Fleet {
   }
 
   async start(processes: ServerProcess[]): Promise<void> {
-    const starts = processes.map((server) => {
-      const name = `${server.args[1]}-${this.#started.size + 1}`;
-      this.#amelia.env.PGAPPNAME = name;
-      const starting = this.#amelia.start([server]);
-      this.#started.set(name, server.program);
-      return starting;
+    await Promise.all(processes.map((server) => this.#supervise(server)));
+  }
+
+  /** Tells the fleet that PostgreSQL is away until `outage` ends. */
+  async rideOut(outage: Promise<void>): Promise<void> {
+    this.#outages.begun += 1;
+    await outage;
+    this.#outages.over += 1;
+  }
+
+  /** A service that loses PostgreSQL halfway through its start exits, to be started again. Any other failure is a fault. */
+  async #supervise(server: ServerProcess): Promise<void> {
+    const name = `${server.args[1]}-${this.#started.size + 1}`;
+    const overBefore = this.#outages.over;
+    this.#amelia.env.PGAPPNAME = name;
+    const starting = this.#amelia.start([server]);
+    this.#started.set(name, server.program);
+    await starting.catch((error: unknown) => {
+      if (this.#outages.begun === overBefore || server.program?.child.exitCode !== 1) throw error;
+      return this.#supervise(server);
     });
-    await Promise.all(starts);
   }
 
   named(name: string): ServerProcess | undefined {

@@ -87,7 +87,7 @@ export function localBlows(amelia: Installation, fleet: Fleet): Record<string, B
     ...atReplicaOf('events'),
     'restart PostgreSQL': {
       part: 'database',
-      strike: () => Promise.resolve({ victims: [DATABASE], over: servers.restartPostgres() }),
+      strike: () => Promise.resolve({ victims: [DATABASE], over: fleet.rideOut(servers.restartPostgres()) }),
     },
     'empty Valkey': { part: 'queues', strike: () => servers.emptyValkey().then(() => ({ victims: [] })) },
   };
