@@ -1,6 +1,7 @@
-import { type ListenAddress, listenAddressSchema } from '@amelia/contracts';
+import { listenAddressSchema } from '@amelia/contracts';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { contextOf } from '../context.ts';
+import { checkedBy } from '../terminal/checked-by.ts';
 import type { PartName } from './compose.ts';
 import type { PartOptions } from './serve-part.ts';
 import type { ServeOptions } from './serve.ts';
@@ -18,7 +19,7 @@ export function addServerCommands(program: Command): void {
       .option('--bind-all', 'listen on every interface, and require a token')
       .addOption(
         new Option('--listen <host:port>', 'the address to listen on; any but loopback requires a token')
-          .argParser(listenAddress)
+          .argParser(checkedBy(listenAddressSchema))
           .conflicts(['port', 'bindAll']),
       )
       .option('--tls-cert <file>', 'serve HTTPS with this PEM certificate')
@@ -65,12 +66,6 @@ function portNumber(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('Give a number up to 65535.');
   return Number(text);
-}
-
-function listenAddress(text: string): ListenAddress {
-  const { data, error } = listenAddressSchema.safeParse(text);
-  if (error) throw new InvalidArgumentError(`Please ${error.issues[0]?.message}.`);
-  return data;
 }
 
 function workerRoles(role: string, earlier: string[] = []): string[] {
