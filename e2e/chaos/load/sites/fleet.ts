@@ -2,7 +2,6 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Installation, ServerProcess } from '../../../support/installation.ts';
 import type { Program } from '../../../support/program.ts';
-import { freePort } from '../../../support/servers.ts';
 
 /** Gives each process that it starts a name of its own, which PostgreSQL sees on its connections. */
 export class Fleet {
@@ -12,12 +11,6 @@ export class Fleet {
 
   constructor(amelia: Installation) {
     this.#amelia = amelia;
-  }
-
-  async launch(): Promise<void> {
-    const { processes } = this.#amelia;
-    for (const server of processes) server.port = await freePort();
-    await this.start(processes);
   }
 
   async start(processes: ServerProcess[]): Promise<void> {

@@ -23,7 +23,7 @@ export async function startLocalSite(folder: string, short: boolean): Promise<Si
   const fleet = new Fleet(amelia);
   let projects = 0;
   try {
-    await fleet.launch();
+    await fleet.start(amelia.processes);
     return {
       model: amelia.model,
       databaseUrl,
