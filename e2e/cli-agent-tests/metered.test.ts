@@ -18,7 +18,7 @@ import { succeeded, Workflow } from '../support/api.ts';
 import { allSteps, brokenRules } from '../support/atif-rules.ts';
 import { eventually, isRunning } from '../support/eventually.ts';
 import { Installation, MODEL_KEY } from '../support/installation.ts';
-import { never, planOf } from '../support/suite.ts';
+import { GIVEN_PLAN, never, planOf } from '../support/suite.ts';
 import { meddlingFiles } from './meddling.ts';
 import { lacksPrograms, providePrograms } from './programs.ts';
 import { servedBy, withCacheUse } from './served.ts';
@@ -39,9 +39,6 @@ afterAll(async () => {
 
 /** More bytes than one argument of a command can hold. */
 const LONG_CONVENTIONS = '規'.repeat(50_000);
-
-/** Spares a workflow its Architect. */
-const GIVEN = { plan: planOf('Write a note') };
 
 const heard = ({ messages }) => JSON.stringify(messages);
 const developerCalls = () => amelia.model.calls.filter(({ request }) => roleOf(request) === 'developer');
@@ -64,7 +61,7 @@ describe.skipIf(lacksPrograms).each([
     return { workflow, repository };
   }
 
-  const carryOut = (developer, settings = {}) => develop(developer, settings, GIVEN);
+  const carryOut = (developer, settings = {}) => develop(developer, settings, GIVEN_PLAN);
 
   it('completes a workflow as Developer, with no key in the sandbox and an exact ledger, and goes on in a fork', async () => {
     const { workflow, repository } = await develop(
@@ -283,7 +280,7 @@ describe.skipIf(lacksPrograms).each([
     amelia.model.script = workflowScript({ developer: () => replies.shift() });
     const repository = amelia.repository();
     const profile = { roles: { developer: { driver, model } }, budget_usd: '2' };
-    const workflow = await amelia.workflow(repository, profile, GIVEN);
+    const workflow = await amelia.workflow(repository, profile, GIVEN_PLAN);
     await workflow.approvePlan();
     expect((await workflow.reaches('failed')).failure_reason).toMatch(/budget/i);
     expect(developerCalls()).toHaveLength(1);
@@ -353,7 +350,7 @@ it.skipIf(lacksPrograms)('ends the job of a claude that has left a command in th
     ],
   });
   const roles = { developer: { driver: 'claude', model: 'claude-sonnet-4-6' } };
-  const workflow = await amelia.workflow(amelia.repository(), { roles }, GIVEN);
+  const workflow = await amelia.workflow(amelia.repository(), { roles }, GIVEN_PLAN);
   await workflow.approvePlan();
 
   await workflow.reaches('completed');

@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SUITE_LAYOUT } from './installation.ts';
-import { Program } from './program.ts';
+import { CHECKOUT, Program } from './program.ts';
 
-const CHECKOUT = join(import.meta.dirname, '../..');
 const TEMPLATES = join(CHECKOUT, 'node_modules/.cache/amelia-databases');
 
 /** Provides the empty embedded database that each installation starts from. All suites of one build share it. */

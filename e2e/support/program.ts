@@ -1,17 +1,15 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { eventually } from './eventually.ts';
 
 export type Command = [program: string, ...args: string[]];
 
+export const CHECKOUT = join(import.meta.dirname, '../..');
 /** This checkout's build. */
-export const AMELIA: Command = [
-  process.execPath,
-  fileURLToPath(new URL('../../bin/amelia.js', import.meta.url)),
-];
+export const AMELIA: Command = [process.execPath, join(CHECKOUT, 'bin/amelia.js')];
 // Each installation has a new home, where the cache would be empty.
-const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../node_modules/.cache/node', import.meta.url));
+const NODE_COMPILE_CACHE = join(CHECKOUT, 'node_modules/.cache/node');
 
 export type Variables = Record<string, string | undefined>;
 

@@ -28,6 +28,9 @@ export function planOf(...titles: string[]): PlanDraft {
   };
 }
 
+/** Spares a workflow its Architect. */
+export const GIVEN_PLAN = { plan: planOf('Write a note') };
+
 export function plans(...titles: string[]): ScriptedReply[] {
   return [submitPlan(planOf(...titles))];
 }

@@ -5,7 +5,7 @@ import { succeeded, Workflow } from '../support/api.ts';
 import { eventually } from '../support/eventually.ts';
 import { GitHubStandIn } from '../support/github/index.ts';
 import { Repository } from '../support/repository.ts';
-import { planOf, plans, sharedInstallation } from '../support/suite.ts';
+import { GIVEN_PLAN, plans, sharedInstallation } from '../support/suite.ts';
 
 const github = await GitHubStandIn.start();
 const ada = github.person('ada');
@@ -30,9 +30,6 @@ const refusal = (status, error) => ({ status, body: { error: expect.stringMatchi
 const subjects = ({ hosted }, range) => hosted.git('log', '--reverse', '--format=%s', range).split('\n');
 const workers = () => amelia.processes.filter(({ args }) => args.includes('dev') || args.includes('worker'));
 const writes = (files) => [...Object.entries(files).map((file) => writeFile(...file)), say('Done.')];
-
-/** Spares a workflow its Architect. */
-const GIVEN = { plan: planOf('Write a note') };
 
 async function planned(request = {}) {
   const repository = github.repository();
@@ -169,7 +166,7 @@ it("waits out an outage, a rate limit and a rename, and leaves someone's branch 
 
 it('pushes a CI workflow only once it is allowed, and keeps the work while GitHub refuses it', async () => {
   amelia.model.script = workflowScript({ developer: writes({ '.github/workflows/ci.yml': 'on: push\n' }) });
-  const { repository, workflow } = await planned(GIVEN);
+  const { repository, workflow } = await planned(GIVEN_PLAN);
   await workflow.approvePlan();
   const { protected_change } = await workflow.reaches('awaiting_second_approval');
   expect(repository.hosted.deliveredBranches()).toEqual([]);
@@ -222,10 +219,10 @@ it('adds a round once through kill -9 after its push, and none to a pull request
 });
 
 it('lets nothing start or go on for an issue that is closed, or has an open pull request', async () => {
-  const { repository, workflow: failed } = await planned(GIVEN);
+  const { repository, workflow: failed } = await planned(GIVEN_PLAN);
   const hosted = { repository: repository.url };
   const another = async (request) =>
-    new Workflow(amelia.api, succeeded(await create({ ...GIVEN, ...request })).id);
+    new Workflow(amelia.api, succeeded(await create({ ...GIVEN_PLAN, ...request })).id);
   github.gate.permissions.pull_requests = 'read';
   github.gate.expireTokens();
   await failed.approvePlan();
@@ -259,7 +256,7 @@ it('lets nothing start or go on for an issue that is closed, or has an open pull
 
 it('opens none for work that changes no file', async () => {
   amelia.model.script = workflowScript({ developer: [say('It is as it should be.')] });
-  const { repository, workflow } = await planned(GIVEN);
+  const { repository, workflow } = await planned(GIVEN_PLAN);
   await workflow.approvePlan();
   expect(await workflow.reaches('completed')).toMatchObject({ pull_request: null, result: { empty: true } });
   expect([repository.pulls, repository.hosted.deliveredBranches()]).toEqual([[], []]);

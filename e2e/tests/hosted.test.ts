@@ -7,7 +7,7 @@ import { succeeded, Workflow } from '../support/api.ts';
 import { GitServer } from '../support/git-server.ts';
 import { Installation } from '../support/installation.ts';
 import { selfSigned } from '../support/self-signed.ts';
-import { planOf, plans } from '../support/suite.ts';
+import { GIVEN_PLAN, planOf, plans } from '../support/suite.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'amelia-git-'));
 const git = new GitServer(folder);
@@ -47,8 +47,7 @@ function project() {
 
 const create = (request) => amelia.api.post('/workflows', { issue_id: 'A', task_title: 'Do it', ...request });
 const started = async (request) => new Workflow(amelia.api, succeeded(await create(request)).id);
-/** With its plan given, which spares it an Architect. */
-const planned = (request) => started({ plan: planOf('Write a note'), ...request });
+const planned = (request) => started({ ...GIVEN_PLAN, ...request });
 const refusal = (status, error) => ({ status, body: { error: expect.stringMatching(error) } });
 const isUpload = ({ method, service }) => method === 'POST' && service === 'push';
 

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { Installation } from '../support/installation.ts';
+import { CHECKOUT } from '../support/program.ts';
 import { takenPort } from '../support/taken-port.ts';
-
-const CHECKOUT = join(import.meta.dirname, '../..');
 
 let amelia, server;
 const inCopy = (path) => join(amelia.folder, 'copy', path);
